@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, Option } from "commander";
 import { ReknockError } from "../client/index.ts";
-import { VERSION } from "../functions/runtime/version.ts";
+import { VERSION } from "../functions/config/version.ts";
 import { wholeNumber, word } from "./arguments.ts";
 import { addDev } from "./commands/dev.ts";
 import { addHistory } from "./commands/history.ts";

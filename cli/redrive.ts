@@ -7,9 +7,9 @@ import {
   type SQSClient,
 } from "@aws-sdk/client-sqs";
 import pLimit from "p-limit";
-import { FIRST_ID_ATTRIBUTE, REASON_ATTRIBUTE } from "../functions/api/ingest.ts";
+import { together } from "../functions/async/together.ts";
+import { FIRST_ID_ATTRIBUTE, REASON_ATTRIBUTE } from "../functions/ingest/ingest.ts";
 import { MINUTE_MS } from "../functions/model/time.ts";
-import { together } from "../functions/runtime/together.ts";
 import { sqsOf } from "./aws/queues.ts";
 import type { Context } from "./context.ts";
 import { EXIT, UsageError } from "./exit.ts";

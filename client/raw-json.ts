@@ -1,4 +1,4 @@
-import { childrenOf } from "../functions/api/raw-json.ts";
+import { childrenOf } from "../functions/requests/raw-json.ts";
 
 /** JSON text that is sent and received as it is: JavaScript's numbers cannot hold 9007199254740993 or 1.10. */
 export class RawJson {

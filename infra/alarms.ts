@@ -11,7 +11,7 @@ import { PolicyStatement, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { type ITopic, Topic } from "aws-cdk-lib/aws-sns";
 import { EmailSubscription } from "aws-cdk-lib/aws-sns-subscriptions";
 import { Construct } from "constructs";
-import { METRICS } from "../functions/runtime/metrics.ts";
+import { METRICS } from "../functions/telemetry/metrics.ts";
 import type { CheckedProps } from "./check-props.ts";
 import { failedAttemptPercent, ownMetric, throttles, type Watched } from "./signals.ts";
 

@@ -6,9 +6,9 @@ import { RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import ipaddr from "ipaddr.js";
 import * as z from "zod";
-import { anyTenantKey } from "../functions/api/schemas/fields.ts";
 import { refuseHeaderName } from "../functions/api/schemas/subscriptions.ts";
-import { type SettingsInput, settingsSchema } from "../functions/runtime/config.ts";
+import { type SettingsInput, settingsSchema } from "../functions/config/config.ts";
+import { anyTenantKey } from "../functions/requests/fields.ts";
 import type { CustomDomain, ReknockProps } from "./props.ts";
 
 /** One for the sweeper and two for the API. */

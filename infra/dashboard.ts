@@ -1,6 +1,6 @@
 import { AlarmStatusWidget, Dashboard, GraphWidget, type IMetric, Stats } from "aws-cdk-lib/aws-cloudwatch";
 import type { Construct } from "constructs";
-import { METRICS, type MetricName } from "../functions/runtime/metrics.ts";
+import { METRICS, type MetricName } from "../functions/telemetry/metrics.ts";
 import type { Alarms } from "./alarms.ts";
 import { failedAttemptPercent, ownMetric, throttles, type Watched } from "./signals.ts";
 

@@ -1,5 +1,5 @@
 import { Token } from "aws-cdk-lib";
-import type { Environment, SettingsInput } from "../functions/runtime/config.ts";
+import type { Environment, SettingsInput } from "../functions/config/config.ts";
 import type { Resources } from "./roles.ts";
 
 const MAX_ENVIRONMENT_BYTES = 4096;

@@ -3,7 +3,7 @@ import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { CfnScheduleGroup } from "aws-cdk-lib/aws-scheduler";
 import { Queue, QueueEncryption, type QueueProps } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
-import { TIMEOUT_SECONDS } from "../functions/handlers/timeouts.ts";
+import { TIMEOUT_SECONDS } from "../functions/config/timeouts.ts";
 import type { CheckedProps } from "./check-props.ts";
 import { removalPolicyOf } from "./storage.ts";
 

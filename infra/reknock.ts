@@ -8,7 +8,7 @@ import type { ILogGroup } from "aws-cdk-lib/aws-logs";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
-import { METRICS } from "../functions/runtime/metrics.ts";
+import { METRICS } from "../functions/telemetry/metrics.ts";
 import { Alarms } from "./alarms.ts";
 import { Api } from "./api.ts";
 import { checkProps, settingsOf } from "./check-props.ts";

@@ -7,7 +7,7 @@ import {
   METRIC_NAMESPACE,
   METRICS,
   type MetricName,
-} from "../functions/runtime/metrics.ts";
+} from "../functions/telemetry/metrics.ts";
 import type { Functions } from "./functions.ts";
 import type { Queues } from "./queues.ts";
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { TIMEOUT_SECONDS } from "../../functions/handlers/timeouts.ts";
+import type { Environment } from "../../functions/config/config.ts";
+import { TIMEOUT_SECONDS } from "../../functions/config/timeouts.ts";
 import { SECOND_MS } from "../../functions/model/time.ts";
-import type { Environment } from "../../functions/runtime/config.ts";
 import { type FunctionName, localEnvironment } from "../../local/deployment.ts";
 import { type Cloud, startCloud, TABLE } from "../harness/cloud.ts";
 import { cpuMsOf, Hosted } from "../harness/hosted.ts";

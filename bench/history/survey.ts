@@ -1,4 +1,4 @@
-import type { SweepResult } from "../../functions/delivery/sweep.ts";
+import type { SweepResult } from "../../functions/dispatch/sweep.ts";
 import { DAY_MS, formatTime, MINUTE_MS } from "../../functions/model/time.ts";
 import { callApi } from "../contenders/contender.ts";
 import { ADMIN_TOKEN, type Reknock, startReknock } from "../contenders/reknock.ts";

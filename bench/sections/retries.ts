@@ -1,6 +1,6 @@
 import { webhookKeyOf } from "../../functions/model/ids.ts";
 import { MINUTE_MS, SECOND_MS } from "../../functions/model/time.ts";
-import { decodeTimer } from "../../functions/timers/timer.ts";
+import { decodeTimer } from "../../functions/timers/message.ts";
 import { startReknock } from "../contenders/reknock.ts";
 import { clock } from "../harness/clock.ts";
 import { publisher } from "../harness/events.ts";

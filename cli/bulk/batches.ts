@@ -1,5 +1,5 @@
 import { stringify } from "../../client/index.ts";
-import { MAX_BATCH_EVENTS } from "../../functions/api/schemas/events.ts";
+import { MAX_BATCH_EVENTS } from "../../functions/requests/event-schemas.ts";
 import type { Entry } from "./entries.ts";
 
 /** The API's 2 MiB, less the braces around the list. */

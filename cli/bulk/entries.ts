@@ -1,8 +1,8 @@
 import { RawJson, type Schemas } from "../../client/index.ts";
-import { ApiError, invalid } from "../../functions/api/errors.ts";
-import { memberOf } from "../../functions/api/publication.ts";
-import { publishRequest } from "../../functions/api/schemas/events.ts";
-import { validate } from "../../functions/api/validate.ts";
+import { ApiError, invalid } from "../../functions/requests/errors.ts";
+import { publishRequest } from "../../functions/requests/event-schemas.ts";
+import { memberOf } from "../../functions/requests/publication.ts";
+import { validate } from "../../functions/requests/validate.ts";
 import { type Line, NOT_UTF8 } from "./input.ts";
 
 export type Event = Schemas["PublishRequest"];

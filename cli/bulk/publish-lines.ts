@@ -1,6 +1,6 @@
 import { type ReknockClient, stringify } from "../../client/index.ts";
-import { ApiError } from "../../functions/api/errors.ts";
-import { readPublication } from "../../functions/api/publication.ts";
+import { ApiError } from "../../functions/requests/errors.ts";
+import { readPublication } from "../../functions/requests/publication.ts";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit.ts";
 import { counted, note, print, printJsonLine } from "../output.ts";

@@ -1,7 +1,7 @@
 import { CloudWatchClient, GetMetricStatisticsCommand } from "@aws-sdk/client-cloudwatch";
 import { GetAccountSettingsCommand, InvokeCommand, LambdaClient } from "@aws-sdk/client-lambda";
 import { MINUTE_MS } from "../../functions/model/time.ts";
-import { METRIC_DIMENSION, METRIC_NAMESPACE, METRICS } from "../../functions/runtime/metrics.ts";
+import { METRIC_DIMENSION, METRIC_NAMESPACE, METRICS } from "../../functions/telemetry/metrics.ts";
 import { queueLength, sqsOf } from "../aws/queues.ts";
 import type { Stack } from "../aws/stack.ts";
 import { counted } from "../output.ts";

@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 import type { ReknockClient } from "../../client/index.ts";
-import { VERSION } from "../../functions/runtime/version.ts";
+import { VERSION } from "../../functions/config/version.ts";
 import type { Stack } from "../aws/stack.ts";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit.ts";

@@ -10,7 +10,7 @@ import { formatTime, SECOND_MS } from "../../functions/model/time.ts";
 import { Table } from "../../functions/store/table.ts";
 import { readTenant } from "../../functions/store/tenants.ts";
 import { readWebhook } from "../../functions/store/webhooks.ts";
-import { scheduleNameOf } from "../../functions/timers/timer.ts";
+import { scheduleNameOf } from "../../functions/timers/message.ts";
 import type { Stack } from "../aws/stack.ts";
 import type { Webhook } from "../webhooks.ts";
 import { type Finding, fail, ok } from "./finding.ts";

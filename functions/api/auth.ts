@@ -2,10 +2,10 @@ import { hash, timingSafeEqual } from "node:crypto";
 import { randomHex } from "../model/ids.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { isExpired } from "../model/webhook.ts";
-import type { Invocation } from "../runtime/invocation.ts";
+import { ApiError } from "../requests/errors.ts";
 import { readOwner } from "../store/tenants.ts";
 import { createToken, readToken, type Token, type TokenKind } from "../store/tokens.ts";
-import { ApiError } from "./errors.ts";
+import type { ApiContext } from "./context.ts";
 import type { GatewayRequest } from "./gateway.ts";
 
 export interface Principal {
@@ -19,7 +19,7 @@ export interface Principal {
 const TOKEN = /^rk_(publish|tenant|portal)_([a-z0-9]{1,32})_([0-9a-f]{16})_[0-9a-f]{48}$/;
 
 export async function issueToken(
-  call: Invocation,
+  call: ApiContext,
   fields: Omit<Token, "id" | "digest" | "createdAt">,
 ): Promise<{ token: Token; text: string }> {
   const id = randomHex(16);
@@ -35,7 +35,7 @@ export function bearerOf(request: GatewayRequest): string {
   return text;
 }
 
-async function identify(call: Invocation, text: string): Promise<Principal | undefined> {
+async function identify(call: ApiContext, text: string): Promise<Principal | undefined> {
   const [, kind, scope, id] = TOKEN.exec(text) ?? [];
   if (!kind || !scope || !id) return (await call.adminTokens.accepts(text)) ? { kind: "admin" } : undefined;
 
@@ -49,10 +49,10 @@ async function identify(call: Invocation, text: string): Promise<Principal | und
   return { kind: token.kind, token, tenant };
 }
 
-export async function authenticate(call: Invocation, text: string): Promise<Principal> {
+export async function authenticate(call: ApiContext, text: string): Promise<Principal> {
   const principal = await identify(call, text);
   if (!principal) throw new ApiError("unauthenticated");
   const { kind, token } = principal;
-  call.actor = [kind, token?.id, token?.actor].filter(Boolean).join(":");
+  call.telemetry.actor = [kind, token?.id, token?.actor].filter(Boolean).join(":");
   return principal;
 }

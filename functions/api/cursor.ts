@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { webhookIdOf, webhookKeyOf } from "../model/ids.ts";
 import { WEBHOOK_STATUSES } from "../model/webhook.ts";
-import { invalid } from "./errors.ts";
-import { eventType, subscriptionKey } from "./schemas/fields.ts";
+import { invalid } from "../requests/errors.ts";
+import { eventType, subscriptionKey } from "../requests/fields.ts";
 
 /** A cursor carries its list's filters and shape, so that it goes on by itself. */
 const listSchema = z.object({

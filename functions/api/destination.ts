@@ -1,19 +1,19 @@
+import { addressPolicyFor, refuseUrl } from "../destinations/http/address-guard.ts";
 import { type Credentials, MASK } from "../model/credentials.ts";
 import type { Tenant } from "../model/tenant.ts";
-import { addressPolicyFor, refuseUrl } from "../outbound/address-guard.ts";
-import type { Invocation } from "../runtime/invocation.ts";
-import { invalid } from "./errors.ts";
+import { invalid } from "../requests/errors.ts";
+import type { ApiContext } from "./context.ts";
 
 // The checks on a subscription's URL and headers that need more than the request itself.
 
-export function checkUrl(call: Invocation, tenant: Tenant, url: string): void {
+export function checkUrl(call: ApiContext, tenant: Tenant, url: string): void {
   const refusal = refuseUrl(new URL(url), addressPolicyFor(call.config, tenant.key));
   if (refusal) throw invalid("url", `is not allowed: ${refusal}`);
 }
 
 /** The headers to store. A masked value, as answers show it, keeps the one in `present`. */
 export function resolveHeaders(
-  call: Invocation,
+  call: ApiContext,
   wanted: Credentials["headers"],
   { url, headers: present, password }: Pick<Credentials, "headers" | "password"> & { url: string },
 ): Credentials["headers"] {

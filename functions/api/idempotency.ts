@@ -1,10 +1,11 @@
 import { hash } from "node:crypto";
+import { Unavailable } from "../aws/fault.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { DAY_MS } from "../model/time.ts";
-import { Unavailable } from "../runtime/fault.ts";
-import { bestEffort, type Invocation } from "../runtime/invocation.ts";
+import { ApiError, invalid } from "../requests/errors.ts";
 import { claimKey, updateKey } from "../store/idempotency.ts";
-import { ApiError, invalid } from "./errors.ts";
+import { bestEffort } from "../telemetry/telemetry.ts";
+import type { ApiContext } from "./context.ts";
 import type { Reply } from "./gateway.ts";
 import type { RouteRequest } from "./route.ts";
 
@@ -26,7 +27,7 @@ interface Work<Plan> {
  * that answer or, if the first request died or is still running, carries out the same plan.
  */
 export async function idempotently<Plan>(
-  call: Invocation,
+  call: ApiContext,
   { gateway, body }: RouteRequest<unknown, unknown>,
   { tenant, plan, run }: Work<Plan>,
 ): Promise<Reply> {

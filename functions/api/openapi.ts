@@ -6,7 +6,7 @@ import {
   type ZodOpenApiPathsObject,
   type ZodOpenApiSchemaObject,
 } from "zod-openapi";
-import { VERSION } from "../runtime/version.ts";
+import { VERSION } from "../config/version.ts";
 import type { Access, Route } from "./route.ts";
 import { ANSWERS, type AnswerName } from "./schemas/answers.ts";
 

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Tenant } from "../model/tenant.ts";
-import type { Invocation } from "../runtime/invocation.ts";
 import type { Principal } from "./auth.ts";
+import type { ApiContext } from "./context.ts";
 import type { GatewayRequest, Reply } from "./gateway.ts";
 import type { AnswerName } from "./schemas/answers.ts";
 
@@ -39,11 +39,11 @@ export interface Route<Query = unknown, Body = unknown> {
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
   /** Stands in for `body`, and runs while the token is being checked. `documentedBody` describes its input. */
-  read?(call: Invocation, text: string): Body | Promise<Body>;
+  read?(call: ApiContext, text: string): Body | Promise<Body>;
   documentedBody?: z.ZodType;
   /** Successes by status, each with the schema of its body if it has one. */
   answers: Record<number, AnswerName | null>;
-  handle(call: Invocation, request: RouteRequest<Query, Body>): Promise<Reply> | Reply;
+  handle(call: ApiContext, request: RouteRequest<Query, Body>): Promise<Reply> | Reply;
 }
 
 export function route<Query, Body>(definition: Route<Query, Body>): Route {

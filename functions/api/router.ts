@@ -1,9 +1,12 @@
 import * as z from "zod";
 import { canonicalKey } from "../model/ids.ts";
 import type { Tenant } from "../model/tenant.ts";
-import type { Invocation } from "../runtime/invocation.ts";
+import { ApiError } from "../requests/errors.ts";
+import { anyTenantKey } from "../requests/fields.ts";
+import { requireTenant } from "../requests/lookups.ts";
+import { parseJson, refuseSprawl, validate } from "../requests/validate.ts";
 import { authenticate, bearerOf, type Principal } from "./auth.ts";
-import { ApiError } from "./errors.ts";
+import type { ApiContext } from "./context.ts";
 import { asApiError } from "./faults.ts";
 import {
   type GatewayRequest,
@@ -14,11 +17,8 @@ import {
   readQuery,
   toResponse,
 } from "./gateway.ts";
-import { requireTenant } from "./lookups.ts";
 import type { Route } from "./route.ts";
 import { ROUTES } from "./routes/index.ts";
-import { anyTenantKey } from "./schemas/fields.ts";
-import { parseJson, refuseSprawl, validate } from "./validate.ts";
 
 const NOTHING = z.strictObject({});
 
@@ -47,7 +47,7 @@ function match({
   return { ...json(405, new ApiError("methodNotAllowed", allow).body), headers: { allow } };
 }
 
-async function authorize(call: Invocation, route: Route, bearer: string): Promise<Principal> {
+async function authorize(call: ApiContext, route: Route, bearer: string): Promise<Principal> {
   const principal = await authenticate(call, bearer);
   const role = principal.kind === "portal" ? "tenant" : principal.kind;
   const changesOrReveals = route.method !== "GET" || route.revealsSecret;
@@ -57,14 +57,14 @@ async function authorize(call: Invocation, route: Route, bearer: string): Promis
   return principal;
 }
 
-async function bodyFor(call: Invocation, route: Route, gateway: GatewayRequest): Promise<unknown> {
+async function bodyFor(call: ApiContext, route: Route, gateway: GatewayRequest): Promise<unknown> {
   if (route.method === "GET") return undefined;
   const text = readBody(gateway);
   if (route.read) return route.read(call, text);
   return validate(route.body ?? NOTHING, text.trim() === "" ? {} : refuseSprawl(parseJson(text)));
 }
 
-async function respond(call: Invocation, gateway: GatewayRequest): Promise<Reply> {
+async function respond(call: ApiContext, gateway: GatewayRequest): Promise<Reply> {
   const matched = match(gateway);
   if (!("route" in matched)) return matched;
   const { route, params } = matched;
@@ -94,7 +94,7 @@ async function respond(call: Invocation, gateway: GatewayRequest): Promise<Reply
 }
 
 /** Any request gives an answer or one of our own errors. */
-export async function handleRequest(call: Invocation, gateway: GatewayRequest): Promise<GatewayResponse> {
+export async function handleRequest(call: ApiContext, gateway: GatewayRequest): Promise<GatewayResponse> {
   try {
     return toResponse(gateway, await respond(call, gateway));
   } catch (thrown) {

@@ -1,4 +1,3 @@
-import type { Routed } from "../delivery/subscriptions.ts";
 import { MASK } from "../model/credentials.ts";
 import { bodyOf, eventDatetime, type Message } from "../model/event.ts";
 import { createdAtOf, webhookKeyOf } from "../model/ids.ts";
@@ -8,8 +7,9 @@ import { gapsOf } from "../model/retry-policy.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { formatTime } from "../model/time.ts";
 import type { Webhook } from "../model/webhook.ts";
+import { withRawMember } from "../requests/raw-json.ts";
 import type { Token } from "../store/tokens.ts";
-import { withRawMember } from "./raw-json.ts";
+import type { Routed } from "../subscriptions/manage.ts";
 import type { Answer } from "./schemas/answers.ts";
 
 export function timeOrNull(at: number | undefined): string | null {

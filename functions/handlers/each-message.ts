@@ -1,5 +1,5 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
-import type { Invocation } from "../runtime/invocation.ts";
+import type { Invocation } from "./invocation.ts";
 
 /** Handles a batch side by side, so one slow message delays no other. SQS brings back those that failed. */
 export async function eachMessage(

@@ -1,28 +1,39 @@
 import middy from "@middy/core";
 import type { Context } from "aws-lambda";
-import { beginInvocation, type Invocation } from "../runtime/invocation.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+import { beginInvocation, type Invocation } from "./invocation.ts";
+import type { Runtime } from "./runtime.ts";
 
 export type LambdaContext = Pick<Context, "getRemainingTimeInMillis">;
 export type Handler<Event, Result> = (event: Event, context: LambdaContext) => Promise<Result>;
 
-/** Gives each call of a handler its own invocation, and writes its metrics whichever way it ends. */
+/** Lambda's context, once `startInvocation` has run. */
+type CallContext = Context & { call: Invocation };
+type Middleware = middy.MiddlewareObj<unknown, unknown, Error, CallContext>;
+
+function startInvocation(runtime: Runtime): Middleware {
+  return {
+    before({ context }) {
+      context.call = beginInvocation(runtime, context.getRemainingTimeInMillis());
+    },
+  };
+}
+
+const flushMetrics: Middleware = {
+  after: ({ context }) => context.call.telemetry.flush(),
+  onError: ({ context }) => context.call.telemetry.flush(),
+};
+
+const reportFault: Middleware = {
+  onError: ({ context, error }) => context.call.telemetry.fault("invocation", error),
+};
+
+/** What every handler shares. Error hooks run last to first, so a fault is counted before the flush. */
 export function lambda<Event, Result>(
   runtime: Runtime,
   handle: (call: Invocation, event: Event) => Promise<Result>,
 ): Handler<Event, Result> {
-  const calls = new WeakMap<object, Invocation>();
-  const callFor = (context: LambdaContext): Invocation => calls.get(context) as Invocation;
-  const wrapped = middy<Event, Result>({ timeoutEarlyInMillis: 0 })
-    .use({
-      before: ({ context }) =>
-        void calls.set(context, beginInvocation(runtime, context.getRemainingTimeInMillis())),
-      after: ({ context }) => callFor(context).telemetry.flush(),
-      onError({ context, error }) {
-        callFor(context).telemetry.fault("invocation", error);
-        callFor(context).telemetry.flush();
-      },
-    })
-    .handler((event, context) => handle(callFor(context), event));
-  return wrapped as unknown as Handler<Event, Result>;
+  const handler = middy<Event, Result, Error, CallContext>({ timeoutEarlyInMillis: 0 })
+    .use([startInvocation(runtime), flushMetrics, reportFault])
+    .handler((event, { call }) => handle(call, event));
+  return (event, context) => handler(event, context as CallContext);
 }

@@ -1,13 +1,13 @@
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
-import { wakeJob } from "../delivery/jobs/wake-job.ts";
-import { wakeSubscription } from "../delivery/wake-subscription.ts";
-import { wakeWebhook } from "../delivery/wake-webhook.ts";
-import { countInBackground } from "../history/census.ts";
-import type { Invocation } from "../runtime/invocation.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import { decodeTimer } from "../timers/timer.ts";
+import { wakeWebhook } from "../dispatch/wake-webhook.ts";
+import { countInBackground } from "../history/count.ts";
+import { wakeJob } from "../jobs/wake-job.ts";
+import { wakeSubscription } from "../subscriptions/wake-subscription.ts";
+import { decodeTimer } from "../timers/message.ts";
 import { eachMessage } from "./each-message.ts";
+import type { Invocation } from "./invocation.ts";
 import { type Handler, lambda } from "./lambda.ts";
+import type { Runtime } from "./runtime.ts";
 
 function wake(call: Invocation, body: string): Promise<unknown> {
   const { kind, space, key, armedFor } = decodeTimer(body);

@@ -1,10 +1,10 @@
+import { together } from "../async/together.ts";
 import { countsBySubscription, openOf, totalOf, type WebhookFilter } from "../model/tally.ts";
 import { isExpired, type Webhook } from "../model/webhook.ts";
-import type { Invocation } from "../runtime/invocation.ts";
-import { together } from "../runtime/together.ts";
 import { take } from "../store/streams.ts";
-import { scanTrouble, type Trouble } from "../store/trouble.ts";
+import { scanTrouble, type Trouble } from "../store/unsent.ts";
 import { readWebhook, scanWebhooks } from "../store/webhooks.ts";
+import type { HistoryContext } from "./context.ts";
 import { coverWithTallies, type Span } from "./spans.ts";
 
 export interface Search {
@@ -36,7 +36,7 @@ function possibleMatches({ tally }: Span, filter: WebhookFilter): Map<string, nu
 }
 
 async function* fromIndex(
-  call: Invocation,
+  call: HistoryContext,
   search: Search,
   span: Span,
   troubles: Trouble[],
@@ -68,7 +68,7 @@ async function* fromIndex(
   }
 }
 
-async function* inSpan(call: Invocation, search: Search, span: Span): AsyncGenerator<Webhook> {
+async function* inSpan(call: HistoryContext, search: Search, span: Span): AsyncGenerator<Webhook> {
   const { space, filter } = search;
   const { tally } = span;
   const most = [...possibleMatches(span, filter).values()].reduce((sum, count) => sum + count, 0);
@@ -91,7 +91,7 @@ async function* inSpan(call: Invocation, search: Search, span: Span): AsyncGener
 
 /** The matching webhooks in `spans`, newest first. Tallies say which stretches can be passed over. */
 export async function* findWebhooks(
-  call: Invocation,
+  call: HistoryContext,
   search: Search,
   spans: Span[],
 ): AsyncGenerator<Webhook> {

@@ -1,8 +1,8 @@
 import type { IdRange } from "../model/ids.ts";
 import { countMatches, type WebhookFilter } from "../model/tally.ts";
 import type { Webhook } from "../model/webhook.ts";
-import type { Invocation } from "../runtime/invocation.ts";
-import { census, measure, unlessOutOfTime } from "./census.ts";
+import type { HistoryContext } from "./context.ts";
+import { census, measure, unlessOutOfTime } from "./count.ts";
 import { findWebhooks } from "./find.ts";
 import { type CountedSpan, coverWithTallies, SLICE_ROWS, type Span } from "./spans.ts";
 import { refreshStatuses } from "./statuses.ts";
@@ -22,7 +22,7 @@ export interface Page {
 }
 
 async function readPage(
-  call: Invocation,
+  call: HistoryContext,
   { space, filter, size }: Listing,
   spans: Span[],
   skip: number,
@@ -38,7 +38,7 @@ async function readPage(
 }
 
 function forFilter(
-  call: Invocation,
+  call: HistoryContext,
   { space, filter }: Listing,
   spans: CountedSpan[],
 ): Promise<CountedSpan[]> | CountedSpan[] {
@@ -47,7 +47,7 @@ function forFilter(
 
 /** Drops the newest `skip` matches by their tallies, as far as that is cheaper than reading them. */
 async function seek(
-  call: Invocation,
+  call: HistoryContext,
   listing: Listing,
   all: CountedSpan[],
   skip: number,
@@ -69,11 +69,11 @@ async function seek(
 }
 
 /** The newest webhooks in the range, without totals. */
-export async function listFromCursor(call: Invocation, listing: Listing, skip = 0): Promise<Page> {
+export async function listFromCursor(call: HistoryContext, listing: Listing, skip = 0): Promise<Page> {
   return readPage(call, listing, await coverWithTallies(call, listing.space, listing.range), skip);
 }
 
-export async function listPage(call: Invocation, listing: Listing, page: number): Promise<Page> {
+export async function listPage(call: HistoryContext, listing: Listing, page: number): Promise<Page> {
   const skip = (page - 1) * listing.size;
   const locate = async (): Promise<{ spans: Span[]; skip: number; total: number }> => {
     const spans = await forFilter(call, listing, await census(call, listing.space, listing.range));

@@ -1,8 +1,8 @@
+import { together } from "../async/together.ts";
 import type { IdRange } from "../model/ids.ts";
 import type { Tally } from "../model/tally.ts";
-import type { Invocation } from "../runtime/invocation.ts";
-import { together } from "../runtime/together.ts";
 import { readTallies } from "../store/tallies.ts";
+import type { HistoryContext } from "./context.ts";
 
 export const SLICE_ROWS = 500;
 export const TALLIES_PER_SUM = 16;
@@ -28,7 +28,7 @@ export function spanOf(tally: Tally, fresh = false): CountedSpan {
  * Smaller tallies are read only where no larger one serves, so the cost grows with the logarithm of the history.
  */
 export async function coverWithTallies(
-  call: Invocation,
+  call: HistoryContext,
   space: string,
   range: IdRange,
   level = TOP_LEVEL,

@@ -1,8 +1,8 @@
 import type { IdRange } from "../model/ids.ts";
 import { addCounts, type Cells, type Counts, cellOf, splitCellName } from "../model/tally.ts";
 import { HOUR_MS } from "../model/time.ts";
-import type { Invocation } from "../runtime/invocation.ts";
-import { census, unlessOutOfTime } from "./census.ts";
+import type { HistoryContext } from "./context.ts";
+import { census, unlessOutOfTime } from "./count.ts";
 import { refreshStatuses } from "./statuses.ts";
 
 export interface HourCounts {
@@ -12,7 +12,7 @@ export interface HourCounts {
 
 /** By hour of creation, oldest first, without empty hours. Undefined if the count has not caught up. */
 export async function countByHour(
-  call: Invocation,
+  call: HistoryContext,
   { space, range, subscriptionKey }: { space: string; range: IdRange; subscriptionKey?: string },
 ): Promise<HourCounts[] | undefined> {
   const counting = census(call, space, range).then((spans) =>

@@ -1,14 +1,14 @@
+import { together } from "../async/together.ts";
 import { cellsFor, countsBySubscription, noCounts, openOf, splitCellName, totalOf } from "../model/tally.ts";
 import { isExpired } from "../model/webhook.ts";
-import type { Invocation } from "../runtime/invocation.ts";
-import { together } from "../runtime/together.ts";
-import { scanTrouble } from "../store/trouble.ts";
-import { checkTime } from "./census.ts";
+import { scanTrouble } from "../store/unsent.ts";
+import type { HistoryContext } from "./context.ts";
+import { checkTime } from "./count.ts";
 import { type CountedSpan, SLICE_ROWS } from "./spans.ts";
 
 /** A webhook that is not in the trouble index has been sent. `run` is adjacent spans, oldest first. */
 async function refreshRun(
-  call: Invocation,
+  call: HistoryContext,
   space: string,
   run: CountedSpan[],
   subscriptionKey: string | undefined,
@@ -46,7 +46,7 @@ async function refreshRun(
 
 /** Brings up to date, in place, the statuses in stored tallies that were counted with webhooks still open. */
 export async function refreshStatuses(
-  call: Invocation,
+  call: HistoryContext,
   space: string,
   spans: CountedSpan[],
   subscriptionKey: string | undefined,

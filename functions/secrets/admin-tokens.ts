@@ -1,8 +1,8 @@
 import { hash, timingSafeEqual } from "node:crypto";
 import type { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import { together } from "../async/together.ts";
+import { awsErrorName } from "../aws/fault.ts";
 import { type Clock, DAY_MS, MINUTE_MS, SECOND_MS } from "../model/time.ts";
-import { awsErrorName } from "../runtime/fault.ts";
-import { together } from "../runtime/together.ts";
 import { cached, readSecret } from "./cached-secret.ts";
 
 const OVERLAP_MS = DAY_MS;

@@ -1,6 +1,6 @@
 import { GetSecretValueCommand, type SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import { callAws } from "../aws/fault.ts";
 import { type Clock, SECOND_MS } from "../model/time.ts";
-import { callAws } from "../runtime/fault.ts";
 
 export async function readSecret(
   client: SecretsManagerClient,

@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, hash, hkdfSync, randomBytes } from "node:crypto";
 import type { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import { Unavailable } from "../aws/fault.ts";
 import { type Clock, HOUR_MS, SECOND_MS } from "../model/time.ts";
-import { Unavailable } from "../runtime/fault.ts";
 import { cached, readSecret } from "./cached-secret.ts";
 
 const CIPHER = "aes-256-gcm";

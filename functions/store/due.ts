@@ -1,5 +1,5 @@
+import type { Timer } from "../model/timer.ts";
 import type { Lane } from "../model/webhook.ts";
-import type { Timer } from "../timers/timer.ts";
 import { timerFor } from "./keys.ts";
 import { DUE_INDEX } from "./schema.ts";
 import type { Table } from "./table.ts";

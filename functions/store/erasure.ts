@@ -1,4 +1,4 @@
-import { together } from "../runtime/together.ts";
+import { together } from "../async/together.ts";
 import { EVERYTHING } from "./expressions.ts";
 import { partitionsOf } from "./keys.ts";
 import { take } from "./streams.ts";

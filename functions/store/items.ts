@@ -1,7 +1,7 @@
 import type { AttributeValue } from "@aws-sdk/client-dynamodb";
 import { convertToNative, marshall } from "@aws-sdk/util-dynamodb";
+import { FORMAT_VERSION } from "../config/version.ts";
 import { SECOND_MS } from "../model/time.ts";
-import { FORMAT_VERSION } from "../runtime/version.ts";
 import type { Key } from "./keys.ts";
 
 export type Item = Key & Record<string, unknown>;

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { canonicalKey } from "../model/ids.ts";
-import type { Timer } from "../timers/timer.ts";
+import type { Timer } from "../model/timer.ts";
 
 export interface Key {
   pk: string;

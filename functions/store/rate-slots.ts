@@ -1,5 +1,5 @@
+import { Unavailable } from "../aws/fault.ts";
 import type { SubscriptionRef } from "../model/subscription.ts";
-import { Unavailable } from "../runtime/fault.ts";
 import { keys } from "./keys.ts";
 import type { Table } from "./table.ts";
 

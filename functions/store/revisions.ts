@@ -1,5 +1,5 @@
+import { Unavailable } from "../aws/fault.ts";
 import { randomHex } from "../model/ids.ts";
-import { Unavailable } from "../runtime/fault.ts";
 import type { Condition } from "./expressions.ts";
 import type { Key } from "./keys.ts";
 import type { Table } from "./table.ts";

@@ -1,4 +1,4 @@
-import { together } from "../runtime/together.ts";
+import { together } from "../async/together.ts";
 
 /** Merges streams that are each in order of `id` into one that is. */
 export async function* mergeById<T extends { id: string }>(

@@ -10,9 +10,9 @@ import {
   type WriteRequest,
 } from "@aws-sdk/client-dynamodb";
 import pLimit from "p-limit";
-import { MAX_AWS_CALLS_AT_ONCE } from "../runtime/aws.ts";
-import { batcher } from "../runtime/batcher.ts";
-import { awsErrorName, callAws, Unavailable } from "../runtime/fault.ts";
+import { batcher } from "../async/batcher.ts";
+import { MAX_AWS_CALLS_AT_ONCE } from "../aws/clients.ts";
+import { awsErrorName, callAws, Unavailable } from "../aws/fault.ts";
 import { type Condition, conditionInput, type Query, queryInput } from "./expressions.ts";
 import { type Attributes, decodeItem, encodeItem, type Item, toAttributes } from "./items.ts";
 import type { Key } from "./keys.ts";

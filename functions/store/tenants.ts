@@ -1,5 +1,5 @@
+import { together } from "../async/together.ts";
 import { PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
-import { together } from "../runtime/together.ts";
 import { type Condition, EVERYTHING } from "./expressions.ts";
 import { fieldsOf } from "./items.ts";
 import { keys } from "./keys.ts";

@@ -7,7 +7,7 @@ import { duePartition, type Key, keys, webhookPartitions } from "./keys.ts";
 import { swap } from "./revisions.ts";
 import { mergeById, pageSizeFor } from "./streams.ts";
 import type { Table } from "./table.ts";
-import { troubleKeys } from "./trouble.ts";
+import { troubleKeys } from "./unsent.ts";
 
 function toItem({ space, id, ...fields }: Webhook): Key {
   const due_pk = fields.dueAt === undefined ? undefined : duePartition(id);

@@ -1,11 +1,12 @@
 import pLimit from "p-limit";
+import { batcher } from "../async/batcher.ts";
+import { type AwsClients, MAX_AWS_CALLS_AT_ONCE } from "../aws/clients.ts";
+import { awsErrorName, callAws, Unavailable } from "../aws/fault.ts";
+import type { Environment } from "../config/config.ts";
 import { type Clock, formatTime, MINUTE_MS, SECOND_MS } from "../model/time.ts";
+import type { Timer } from "../model/timer.ts";
 import type { Lane } from "../model/webhook.ts";
-import { type AwsClients, MAX_AWS_CALLS_AT_ONCE } from "../runtime/aws.ts";
-import { batcher } from "../runtime/batcher.ts";
-import type { Environment } from "../runtime/config.ts";
-import { awsErrorName, callAws, Unavailable } from "../runtime/fault.ts";
-import { encodeTimer, scheduleNameOf, type Timer } from "./timer.ts";
+import { encodeTimer, scheduleNameOf } from "./message.ts";
 
 const MAX_SQS_DELAY_MS = 900 * SECOND_MS;
 

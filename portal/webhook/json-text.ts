@@ -1,5 +1,5 @@
 import { createScanner } from "jsonc-parser";
-import { childrenOf } from "../../functions/api/raw-json.ts";
+import { childrenOf } from "../../functions/requests/raw-json.ts";
 
 // A payload is only ever handled as text. JSON.parse would round its big integers and shorten 1.10.
 

@@ -7,7 +7,7 @@ export async function buildFunctions(): Promise<void> {
     ["api", "worker", "ingest", "sweeper"].map((name) =>
       bundleInto(`dist/functions/${name}`, {
         ...NODE_BUNDLE,
-        entryPoints: { index: `functions/entries/${name}.ts` },
+        entryPoints: { index: `functions/handlers/entries/${name}.ts` },
         outExtension: { ".js": ".mjs" },
         minifyWhitespace: true,
         minifySyntax: true,

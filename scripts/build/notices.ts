@@ -7,7 +7,7 @@ import { NODE_BUNDLE } from "./bundle.ts";
 
 const { metafile } = await build({
   ...NODE_BUNDLE,
-  entryPoints: ["functions/entries/*.ts", "cli/main.ts", "infra/index.ts", "portal/main.tsx"],
+  entryPoints: ["functions/handlers/entries/*.ts", "cli/main.ts", "infra/index.ts", "portal/main.tsx"],
   external: ["aws-cdk-lib", "constructs"],
   outdir: "dist",
   write: false,

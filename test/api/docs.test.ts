@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ERRORS, errorCode } from "../../functions/api/errors.ts";
 import { ROUTES } from "../../functions/api/routes/index.ts";
 import { NAMED_POLICIES } from "../../functions/model/retry-policy.ts";
+import { ERRORS, errorCode } from "../../functions/requests/errors.ts";
 import { ADMIN_TOKEN } from "../support/api.ts";
 import { blockUnder, runBlock } from "../support/docs.ts";
 import { startReknock } from "../support/reknock.ts";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { childrenOf } from "../../functions/api/raw-json.ts";
 import { ROUTES } from "../../functions/api/routes/index.ts";
 import { createdAtOf, newWebhookId, webhookIdOf, webhookKeyOf } from "../../functions/model/ids.ts";
 import { parseTime } from "../../functions/model/time.ts";
+import { childrenOf } from "../../functions/requests/raw-json.ts";
 import { gatewayEvent } from "../../local/gateway.ts";
 import { ADMIN_TOKEN } from "../support/api.ts";
 import { startScene } from "../support/reknock.ts";

@@ -1,6 +1,6 @@
 import { Webhook as Verifier } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
-import { VERSION } from "../../functions/runtime/version.ts";
+import { VERSION } from "../../functions/config/version.ts";
 import { ASYNC } from "../support/api.ts";
 import { eventually } from "../support/dev-server.ts";
 import { rawEvent } from "../support/examples.ts";

@@ -2,7 +2,7 @@ import { cpSync, readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Webhook as Verifier } from "standardwebhooks";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { FORMAT_VERSION } from "../../functions/runtime/version.ts";
+import { FORMAT_VERSION } from "../../functions/config/version.ts";
 import { DataFolder } from "../../local/data-folder.ts";
 import { apiAt } from "../support/api.ts";
 import { temporaryFolder } from "../support/dev-server.ts";

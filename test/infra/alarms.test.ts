@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Topic } from "aws-cdk-lib/aws-sns";
 import { expect, test } from "vitest";
-import { METRIC_NAMESPACE, METRICS } from "../../functions/runtime/metrics.ts";
+import { METRIC_NAMESPACE, METRICS } from "../../functions/telemetry/metrics.ts";
 import { DAY, MINUTE, startScene } from "../support/reknock.ts";
 import { synth } from "./support/synth.ts";
 

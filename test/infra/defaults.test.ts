@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { TIMEOUT_SECONDS } from "../../functions/handlers/timeouts.ts";
-import { readConfig } from "../../functions/runtime/config.ts";
+import { readConfig } from "../../functions/config/config.ts";
+import { TIMEOUT_SECONDS } from "../../functions/config/timeouts.ts";
 import { INFO_OUTPUT_DESCRIPTION } from "../../infra/deployment-info.ts";
 import { Reknock } from "../../infra/index.ts";
 import { synth } from "./support/synth.ts";

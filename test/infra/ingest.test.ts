@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { FIRST_ID_ATTRIBUTE, REASON_ATTRIBUTE } from "../../functions/api/ingest.ts";
+import { FIRST_ID_ATTRIBUTE, REASON_ATTRIBUTE } from "../../functions/ingest/ingest.ts";
 import { MINUTE, SECOND, startScene } from "../support/reknock.ts";
 import { eventBridgeEvent } from "./support/events.ts";
 

@@ -6,7 +6,7 @@ import { Key } from "aws-cdk-lib/aws-kms";
 import { HostedZone } from "aws-cdk-lib/aws-route53";
 import { Topic } from "aws-cdk-lib/aws-sns";
 import { describe, expect, test } from "vitest";
-import { readConfig } from "../../functions/runtime/config.ts";
+import { readConfig } from "../../functions/config/config.ts";
 import { acknowledge } from "../../infra/acknowledge.ts";
 import { Reknock } from "../../infra/index.ts";
 import { allows } from "./support/iam.ts";

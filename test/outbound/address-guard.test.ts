@@ -1,6 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { addressPolicyFor, refuseAddress, refuseUrl } from "../../functions/outbound/address-guard.ts";
-import { guardedLookup } from "../../functions/outbound/resolver.ts";
+import {
+  addressPolicyFor,
+  refuseAddress,
+  refuseUrl,
+} from "../../functions/destinations/http/address-guard.ts";
+import { guardedLookup } from "../../functions/destinations/http/resolver.ts";
 import { startReknock, startScene } from "../support/reknock.ts";
 
 // Addresses other than loopback are given only to functions that open no socket.

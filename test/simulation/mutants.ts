@@ -46,46 +46,46 @@ export const MUTANTS = {
   "only the tenant that was read is deleted": edit("store/tenants.ts", '"#space = :space"', `"${ALWAYS}"`),
 
   "a timer checks that the webhook is due": edit(
-    "delivery/wake-webhook.ts",
+    "dispatch/wake-webhook.ts",
     "webhook.dueAt <= clock.now()",
     "true",
   ),
   "a timer leaves a leased webhook alone": edit(
-    "delivery/wake-webhook.ts",
+    "dispatch/wake-webhook.ts",
     "isLeased(webhook, clock.now())",
     "false",
   ),
   "a resend leaves a leased webhook alone": edit(
-    "delivery/resend.ts",
+    "dispatch/resend.ts",
     "isLeased(webhook, call.clock.now())",
     "false",
   ),
-  "a resend leaves a final webhook alone": edit("delivery/resend.ts", "!isOpen(webhook)", "false"),
+  "a resend leaves a final webhook alone": edit("dispatch/resend.ts", "!isOpen(webhook)", "false"),
   "the lease must cover the attempt": edit(
-    "delivery/attempt.ts",
+    "dispatch/attempt.ts",
     "!leaseCovers(webhook, timeoutMs, now)",
     "false",
   ),
   "a hold is checked again once stored": edit(
-    "delivery/dispatch.ts",
+    "dispatch/dispatch.ts",
     "recheckHold(call, webhook);",
     "undefined;",
   ),
   "a job looks again later": edit("model/job.ts", "LATER_PASSES_MS[job.kind][job.pass]", "undefined"),
   "an old URL's answer proves nothing": edit(
-    "delivery/health.ts",
+    "endpoints/health.ts",
     "subscription.urlVersion !== used.urlVersion",
     "false",
   ),
   "a stale plan moves to a new id": edit(
-    "delivery/place.ts",
+    "publish/create-webhooks.ts",
     /(const PLAN_GOES_STALE_MS = ).*;/,
     "$1Infinity;",
   ),
-  "a dead letter is given one replay": edit("delivery/replay.ts", "&& !webhook.replayId", ""),
+  "a dead letter is given one replay": edit("publish/replay.ts", "&& !webhook.replayId", ""),
   "an event outlives its webhooks": edit("store/webhooks.ts", "bodyExtension(webhook, now)", "undefined"),
-  "only the settled past is tallied": edit("history/census.ts", /(const SETTLED_AFTER_MS = ).*;/, "$1 0;"),
-  "a first attempt under way is not tallied": edit("history/census.ts", "traceable = false", ""),
+  "only the settled past is tallied": edit("history/count.ts", /(const SETTLED_AFTER_MS = ).*;/, "$1 0;"),
+  "a first attempt under way is not tallied": edit("history/count.ts", "traceable = false", ""),
 };
 
 /** A seed counts only if the intact product passes it. */

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { SCRIPT, STYLES } from "../../../dist/portal/assets.ts";
-import type { Config } from "../../runtime/config.ts";
+import type { Config } from "../../config/config.ts";
 import type { GatewayRequest, Reply } from "../gateway.ts";
 
 type Branding = Config["portal"];

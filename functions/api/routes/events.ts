@@ -1,17 +1,17 @@
-import type { Urgency } from "../../delivery/admit.ts";
-import { webhooksOfEvent } from "../../delivery/replay.ts";
+import type { Urgency } from "../../dispatch/decide.ts";
 import { canonicalKey } from "../../model/ids.ts";
-import type { Invocation } from "../../runtime/invocation.ts";
-import { accept } from "../accept.ts";
-import { ApiError, type ErrorBody } from "../errors.ts";
+import { webhooksOfEvent } from "../../publish/replay.ts";
+import { accept } from "../../requests/accept.ts";
+import { ApiError, type ErrorBody } from "../../requests/errors.ts";
+import { documentedBatchRequest, publishRequest } from "../../requests/event-schemas.ts";
+import { requireEvent, requireTenant } from "../../requests/lookups.ts";
+import { type Addressed, readBatch, readPublication } from "../../requests/publication.ts";
+import { withRawMember } from "../../requests/raw-json.ts";
+import type { ApiContext } from "../context.ts";
 import { asApiError } from "../faults.ts";
 import { type GatewayRequest, json } from "../gateway.ts";
-import { requireEvent, requireTenant } from "../lookups.ts";
-import { type Addressed, readBatch, readPublication } from "../publication.ts";
-import { withRawMember } from "../raw-json.ts";
 import { type Route, route } from "../route.ts";
 import type { Answer } from "../schemas/answers.ts";
-import { documentedBatchRequest, publishRequest } from "../schemas/events.ts";
 import { eventView } from "../views.ts";
 
 function urgencyOf({ headers }: GatewayRequest): Urgency {
@@ -24,7 +24,7 @@ function applied(urgency: Urgency): Record<string, string> | undefined {
 
 type Result = Answer<"Published"> | { error: ErrorBody };
 
-async function resultOf(call: Invocation, entry: Addressed, urgency: Urgency): Promise<Result> {
+async function resultOf(call: ApiContext, entry: Addressed, urgency: Urgency): Promise<Result> {
   try {
     const tenant = await requireTenant(call, entry.tenantKey);
     const { event, webhooks } = await accept(call, tenant, entry.publication, urgency);
@@ -36,7 +36,7 @@ async function resultOf(call: Invocation, entry: Addressed, urgency: Urgency): P
 
 /** Events go side by side, except that one which repeats an id waits for the earlier one. */
 function publishAll(
-  call: Invocation,
+  call: ApiContext,
   entries: (Addressed | ApiError)[],
   urgency: Urgency,
 ): Promise<Result[]> {

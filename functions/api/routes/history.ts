@@ -1,15 +1,24 @@
 import * as z from "zod";
+import { together } from "../../async/together.ts";
 import { listFromCursor, listPage, type Page } from "../../history/list.ts";
 import { countByHour } from "../../history/stats.ts";
 import { ALL_IDS, intersect } from "../../model/ids.ts";
 import { addCounts, noCounts } from "../../model/tally.ts";
 import { formatTime } from "../../model/time.ts";
 import { WEBHOOK_STATUSES, type Webhook } from "../../model/webhook.ts";
-import type { Invocation } from "../../runtime/invocation.ts";
-import { together } from "../../runtime/together.ts";
+import { ApiError, invalid } from "../../requests/errors.ts";
+import {
+  createdBetween,
+  eventType,
+  flag,
+  subscriptionKey,
+  time,
+  wholeNumber,
+  word,
+} from "../../requests/fields.ts";
 import { readEvent } from "../../store/events.ts";
+import type { ApiContext } from "../context.ts";
 import { encodeCursor, type ListQuery, resumeList } from "../cursor.ts";
-import { ApiError, invalid } from "../errors.ts";
 import {
   compressed,
   encodedBytes,
@@ -20,15 +29,6 @@ import {
 } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
 import type { Answer } from "../schemas/answers.ts";
-import {
-  createdBetween,
-  eventType,
-  flag,
-  subscriptionKey,
-  time,
-  wholeNumber,
-  word,
-} from "../schemas/fields.ts";
 import { webhookView, webhookWithData } from "../views.ts";
 
 const MAX_PAGE_SIZE = 100;
@@ -39,7 +39,7 @@ const scope = {
   created_before: time("end").optional(),
 };
 
-function renderRows(call: Invocation, webhooks: Webhook[], includeData: boolean): Promise<string[]> {
+function renderRows(call: ApiContext, webhooks: Webhook[], includeData: boolean): Promise<string[]> {
   return together(
     webhooks.map(async (webhook) =>
       includeData

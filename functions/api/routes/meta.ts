@@ -1,4 +1,4 @@
-import { VERSION } from "../../runtime/version.ts";
+import { VERSION } from "../../config/version.ts";
 import { json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
 import { timeOrNull } from "../views.ts";

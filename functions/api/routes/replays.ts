@@ -1,22 +1,28 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { startJob } from "../../delivery/jobs/start.ts";
-import { audienceOf } from "../../delivery/publish.ts";
-import { markReplayed, replay, webhooksOfEvent } from "../../delivery/replay.ts";
+import { together } from "../../async/together.ts";
+import { startJob } from "../../jobs/start.ts";
 import type { StoredEvent } from "../../model/event.ts";
 import { idFloor, intersect, newWebhookId, webhookKeyOf } from "../../model/ids.ts";
 import type { Tenant } from "../../model/tenant.ts";
 import { SECOND_MS } from "../../model/time.ts";
 import { isExpired, isOpen, type Webhook } from "../../model/webhook.ts";
-import { audit, type Invocation } from "../../runtime/invocation.ts";
-import { together } from "../../runtime/together.ts";
+import { audienceOf } from "../../publish/publish.ts";
+import { markReplayed, replay, webhooksOfEvent } from "../../publish/replay.ts";
+import { ApiError } from "../../requests/errors.ts";
+import { createdBetween, subscriptionKey } from "../../requests/fields.ts";
+import {
+  findSubscription,
+  requireEvent,
+  requireSubscription,
+  requireWebhook,
+} from "../../requests/lookups.ts";
 import { readJob } from "../../store/jobs.ts";
-import { ApiError } from "../errors.ts";
+import { audit } from "../../telemetry/telemetry.ts";
+import type { ApiContext } from "../context.ts";
 import { json } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
-import { findSubscription, requireEvent, requireSubscription, requireWebhook } from "../lookups.ts";
 import { type Route, route } from "../route.ts";
-import { createdBetween, subscriptionKey } from "../schemas/fields.ts";
 import { recoverRequest } from "../schemas/subscriptions.ts";
 import { jobView, webhookView, webhookWithData } from "../views.ts";
 
@@ -30,7 +36,7 @@ interface PlannedReplay {
 }
 
 async function carryOut(
-  call: Invocation,
+  call: ApiContext,
   tenant: Tenant,
   event: StoredEvent,
   plan: PlannedReplay[],

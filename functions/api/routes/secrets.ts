@@ -1,13 +1,13 @@
-import { openCredentials } from "../../delivery/exchange.ts";
-import { rotateSecret } from "../../delivery/subscriptions.ts";
+import { openCredentials } from "../../endpoints/credentials.ts";
 import { type Credentials, MAX_OLD_SECRETS } from "../../model/credentials.ts";
 import { newSigningSecret } from "../../model/signature.ts";
 import { SECOND_MS } from "../../model/time.ts";
-import { audit } from "../../runtime/invocation.ts";
-import { ApiError, invalid } from "../errors.ts";
+import { ApiError, invalid } from "../../requests/errors.ts";
+import { requireSubscription } from "../../requests/lookups.ts";
+import { rotateSecret } from "../../subscriptions/manage.ts";
+import { audit } from "../../telemetry/telemetry.ts";
 import { json } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
-import { requireSubscription } from "../lookups.ts";
 import { type Route, route } from "../route.ts";
 import { rotateRequest } from "../schemas/subscriptions.ts";
 

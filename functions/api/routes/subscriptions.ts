@@ -1,30 +1,30 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { pingNow } from "../../delivery/ping.ts";
+import { together } from "../../async/together.ts";
+import { splitPassword } from "../../model/credentials.ts";
+import { newSigningSecret } from "../../model/signature.ts";
+import { SUBSCRIPTION_STATUSES, type SubscriptionStatus } from "../../model/subscription.ts";
+import { MAX_SUBSCRIPTIONS } from "../../model/tenant.ts";
+import { ApiError } from "../../requests/errors.ts";
+import { decodePosition, directoryPage, nextPosition, word } from "../../requests/fields.ts";
+import { findSubscription, requireSubscription } from "../../requests/lookups.ts";
+import { readEvent } from "../../store/events.ts";
+import { listByStatus } from "../../store/subscriptions.ts";
+import { readOwner } from "../../store/tenants.ts";
 import {
   createSubscription,
   deleteSubscription,
   type Routed,
   type SubscriptionChange,
   updateSubscription,
-} from "../../delivery/subscriptions.ts";
-import { splitPassword } from "../../model/credentials.ts";
-import { newSigningSecret } from "../../model/signature.ts";
-import { SUBSCRIPTION_STATUSES, type SubscriptionStatus } from "../../model/subscription.ts";
-import { MAX_SUBSCRIPTIONS } from "../../model/tenant.ts";
-import type { Invocation } from "../../runtime/invocation.ts";
-import { together } from "../../runtime/together.ts";
-import { readEvent } from "../../store/events.ts";
-import { listByStatus } from "../../store/subscriptions.ts";
-import { readOwner } from "../../store/tenants.ts";
+} from "../../subscriptions/manage.ts";
+import { pingNow } from "../../subscriptions/ping.ts";
+import type { ApiContext } from "../context.ts";
 import { checkUrl, resolveHeaders } from "../destination.ts";
-import { ApiError } from "../errors.ts";
 import { json, type Reply } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
-import { findSubscription, requireSubscription } from "../lookups.ts";
 import { type Route, route } from "../route.ts";
 import type { Answer } from "../schemas/answers.ts";
-import { decodePosition, directoryPage, nextPosition, word } from "../schemas/fields.ts";
 import { changeRequest, createRequest } from "../schemas/subscriptions.ts";
 import { subscriptionView, webhookWithData } from "../views.ts";
 
@@ -44,7 +44,7 @@ function viewsOf(
 }
 
 async function listEveryTenants(
-  call: Invocation,
+  call: ApiContext,
   status: SubscriptionStatus,
   page: { after?: string; size: number },
 ): Promise<Reply> {
@@ -67,7 +67,7 @@ function given<T extends object>(fields: T): { [K in keyof T]?: NonNullable<T[K]
   };
 }
 
-function changeOf(call: Invocation, body: z.output<typeof changeRequest>): SubscriptionChange {
+function changeOf(call: ApiContext, body: z.output<typeof changeRequest>): SubscriptionChange {
   const { url, verify, status, headers } = body;
   return {
     url,

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { deleteTenant, putTenant } from "../../delivery/tenants.ts";
+import { decodePosition, directoryPage, nextPosition, tenantKey } from "../../requests/fields.ts";
+import { validate } from "../../requests/validate.ts";
 import { listTenants } from "../../store/tenants.ts";
+import { deleteTenant, putTenant } from "../../tenants/manage.ts";
 import { json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
-import { decodePosition, directoryPage, nextPosition, tenantKey } from "../schemas/fields.ts";
-import { validate } from "../validate.ts";
 import { tenantView } from "../views.ts";
 
 const ONE = { path: "/v1/tenants/{tenant_key}", access: "admin" } as const;

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { formatTime, SECOND_MS } from "../../model/time.ts";
-import { audit, type Invocation } from "../../runtime/invocation.ts";
+import { ApiError } from "../../requests/errors.ts";
 import { changeTenant } from "../../store/tenants.ts";
 import { listTokens, PUBLISH_SCOPE, readToken, removeToken } from "../../store/tokens.ts";
+import { audit } from "../../telemetry/telemetry.ts";
 import { issueToken } from "../auth.ts";
-import { ApiError } from "../errors.ts";
+import type { ApiContext } from "../context.ts";
 import { type GatewayRequest, json } from "../gateway.ts";
 import { type Route, type RouteRequest, route } from "../route.ts";
 import { tokenView } from "../views.ts";
@@ -64,7 +65,7 @@ function routesFor(kind: "tenant" | "publish", path: string, noun: string): Rout
   ];
 }
 
-function baseUrl(call: Invocation, gateway: GatewayRequest): string {
+function baseUrl(call: ApiContext, gateway: GatewayRequest): string {
   return call.config.publicUrl ?? `https://${gateway.requestContext.domainName}`;
 }
 

@@ -1,10 +1,10 @@
-import { resend } from "../../delivery/resend.ts";
-import { audit } from "../../runtime/invocation.ts";
+import { resend } from "../../dispatch/resend.ts";
+import { ApiError } from "../../requests/errors.ts";
+import { requireWebhook } from "../../requests/lookups.ts";
 import { listAttempts } from "../../store/attempts.ts";
 import { readEvent } from "../../store/events.ts";
-import { ApiError } from "../errors.ts";
+import { audit } from "../../telemetry/telemetry.ts";
 import { json } from "../gateway.ts";
-import { requireWebhook } from "../lookups.ts";
 import { type Route, route } from "../route.ts";
 import { attemptView, webhookWithData } from "../views.ts";
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { retryPolicySchema } from "../../config/config.ts";
 import { isSigningSecret } from "../../model/signature.ts";
-import { retryPolicySchema } from "../../runtime/config.ts";
-import { time, word } from "./fields.ts";
+import { time, word } from "../../requests/fields.ts";
 
 const MAX_URL_LENGTH = 2048;
 const MAX_HEADERS = 20;

@@ -11,12 +11,12 @@ const load = createRequire(import.meta.url);
 const EXPORTED = [
   "handlers/api",
   "handlers/ingest",
-  "handlers/timeouts",
+  "config/timeouts",
   "handlers/sweeper",
   "handlers/worker",
   "model/ids",
   "model/webhook",
-  "runtime/runtime",
+  "handlers/runtime",
   "secrets/admin-tokens",
   "secrets/keyring",
 ];
@@ -36,7 +36,7 @@ export const MINIATURE = [
   constant("model/job.ts", "MAX_STEP_SIZE", 4),
   constant("model/webhook.ts", "MAX_HOLD_MS", 3 * 3_600_000),
   constant("store/keys.ts", "DUE_SHARDS", 2),
-  constant("runtime/invocation.ts", "MAX_ATTEMPTS_AT_ONCE", 6),
+  constant("handlers/invocation.ts", "MAX_ATTEMPTS_AT_ONCE", 6),
 ];
 
 export function applyEdits(file, edits) {

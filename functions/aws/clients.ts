@@ -1,0 +1,60 @@
+import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import type { SchedulerClient } from "@aws-sdk/client-scheduler";
+import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import type { SQSClient } from "@aws-sdk/client-sqs";
+import { once } from "../async/once.ts";
+import { AwsHttp } from "./http.ts";
+import { speakPlainJson } from "./plain-json.ts";
+
+export type AwsService = "dynamodb" | "sqs" | "scheduler" | "secretsmanager";
+
+/** Extra client configuration, such as an endpoint and credentials. Deployed, there is none. */
+export type AwsOverrides = (service: AwsService) => object;
+
+/** A healthy publish needs neither SQS nor Scheduler, so their code is loaded on first use. */
+export interface AwsClients {
+  dynamodb: DynamoDBClient;
+  secrets: SecretsManagerClient;
+  sqs(): Promise<{ client: SQSClient; sdk: typeof import("./sdk-sqs.ts") }>;
+  scheduler(): Promise<{ client: SchedulerClient; sdk: typeof import("./sdk-scheduler.ts") }>;
+}
+
+export const MAX_AWS_CALLS_AT_ONCE = 64;
+/** For each try. The SDK's default is to wait for minutes. */
+const TIMEOUT_MS = 3000;
+
+export function createAwsClients(overrides: AwsOverrides = () => ({})): AwsClients {
+  const configFor = (service: AwsService): object => ({
+    cacheMiddleware: true,
+    maxAttempts: 3,
+    // Left out, each of these is looked for in ~/.aws at a cold start.
+    retryMode: "standard",
+    defaultsMode: "standard",
+    accountIdEndpointMode: "preferred",
+    useFipsEndpoint: process.env.AWS_USE_FIPS_ENDPOINT === "true",
+    useDualstackEndpoint: process.env.AWS_USE_DUALSTACK_ENDPOINT === "true",
+    cacheEndpoints: true,
+    requestHandler: new AwsHttp(TIMEOUT_MS, MAX_AWS_CALLS_AT_ONCE),
+    ...overrides(service),
+  });
+  return {
+    dynamodb: speakPlainJson(new DynamoDBClient(configFor("dynamodb")), {
+      name: "dynamodb",
+      target: "DynamoDB_20120810",
+      contentType: "application/x-amz-json-1.0",
+    }),
+    secrets: speakPlainJson(new SecretsManagerClient(configFor("secretsmanager")), {
+      name: "secretsmanager",
+      target: "secretsmanager",
+      contentType: "application/x-amz-json-1.1",
+    }),
+    sqs: once(async () => {
+      const sdk = await import("./sdk-sqs.ts");
+      return { sdk, client: new sdk.SQSClient({ useQueueUrlAsEndpoint: false, ...configFor("sqs") }) };
+    }),
+    scheduler: once(async () => {
+      const sdk = await import("./sdk-scheduler.ts");
+      return { sdk, client: new sdk.SchedulerClient(configFor("scheduler")) };
+    }),
+  };
+}

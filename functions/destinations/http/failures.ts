@@ -1,0 +1,82 @@
+import type { IncomingMessage } from "node:http";
+import type { ErrorCode, Failure } from "../../model/outcome.ts";
+import { SECOND_MS } from "../../model/time.ts";
+import { LookupError } from "./resolver.ts";
+
+type Explanation = [ErrorCode, string];
+
+const RESET: Explanation = ["connection_reset", "Connection reset: the endpoint closed it without answering"];
+const UNREACHABLE: Explanation = ["unreachable", "Connection failed: the host is unreachable"];
+const INCOMPLETE: Explanation = [
+  "certificate_incomplete",
+  "TLS: the certificate's issuer is unknown; the server may be missing an intermediate certificate",
+];
+
+const EXPLANATIONS: Record<string, Explanation> = {
+  ECONNREFUSED: ["connection_refused", "Connection refused: nothing is listening on that host and port"],
+  ECONNRESET: RESET,
+  EPIPE: RESET,
+  EHOSTUNREACH: UNREACHABLE,
+  ENETUNREACH: UNREACHABLE,
+  EADDRNOTAVAIL: UNREACHABLE,
+  ETIMEDOUT: UNREACHABLE,
+  CERT_HAS_EXPIRED: ["certificate_expired", "TLS: the certificate has expired"],
+  CERT_NOT_YET_VALID: ["certificate_untrusted", "TLS: the certificate is not valid yet"],
+  DEPTH_ZERO_SELF_SIGNED_CERT: ["certificate_untrusted", "TLS: the certificate is self-signed"],
+  SELF_SIGNED_CERT_IN_CHAIN: [
+    "certificate_untrusted",
+    "TLS: the certificate chain ends in a self-signed root that is not trusted",
+  ],
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: INCOMPLETE,
+  UNABLE_TO_GET_ISSUER_CERT: INCOMPLETE,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: INCOMPLETE,
+  ERR_TLS_CERT_ALTNAME_INVALID: ["certificate_name", "TLS: the certificate is for another host name"],
+  HPE_HEADER_OVERFLOW: ["bad_response", "Invalid response: its headers are too large"],
+};
+
+function explain(code: string): Explanation {
+  if (code.startsWith("HPE_")) return ["bad_response", `Invalid response: not well-formed HTTP (${code})`];
+  if (/^(EPROTO|ERR_SSL_|ERR_TLS_)|CERT/.test(code)) {
+    return [
+      "tls",
+      `TLS: the handshake failed (${code}); check that the port serves HTTPS with TLS 1.2 or later`,
+    ];
+  }
+  return ["network", `Connection failed (${code})`];
+}
+
+const MAX_MESSAGE_LENGTH = 200;
+
+/** Goes by codes alone. An error's own text can quote the URL. */
+export function failureOfError(error: NodeJS.ErrnoException): Failure {
+  if (error instanceof LookupError)
+    return { code: error.kind, message: error.message.slice(0, MAX_MESSAGE_LENGTH) };
+  const [code, message] = EXPLANATIONS[error.code ?? ""] ?? explain(error.code ?? "unknown");
+  return { code, message };
+}
+
+export function failureOfTimeout(timeoutMs: number): Failure {
+  return { code: "timeout", message: `Timeout: no answer within ${timeoutMs / SECOND_MS} s` };
+}
+
+function retryAfterMs(header: string | undefined, now: number): number | undefined {
+  if (header === undefined) return undefined;
+  if (/^\d+(\.\d+)?$/.test(header)) return Math.ceil(Number(header)) * SECOND_MS;
+  // HTTP dates are in GMT even in the one form that does not say so.
+  const at = /^[A-Za-z]{3}/.test(header)
+    ? Date.parse(header.endsWith("GMT") ? header : `${header} GMT`)
+    : Number.NaN;
+  return Number.isNaN(at) ? undefined : at - now;
+}
+
+export function failureOfResponse({ statusCode = 0, headers }: IncomingMessage, now: number): Failure {
+  if (statusCode >= 300 && statusCode < 400) {
+    return { code: "redirect", message: `HTTP ${statusCode} (redirects are not followed)` };
+  }
+  const asksToWait = statusCode === 429 || statusCode === 503;
+  return {
+    code: "http_status",
+    message: `HTTP ${statusCode}`,
+    retryAfterMs: asksToWait ? retryAfterMs(headers["retry-after"], now) : undefined,
+  };
+}

@@ -1,0 +1,52 @@
+import { unescape as percentDecode } from "node:querystring";
+import type { Config } from "../../config/config.ts";
+import { VERSION } from "../../config/version.ts";
+import { type Credentials, signingSecrets } from "../../model/credentials.ts";
+import { bodyOf, type Message } from "../../model/event.ts";
+import type { Outcome } from "../../model/outcome.ts";
+import { sign } from "../../model/signature.ts";
+import type { Subscription } from "../../model/subscription.ts";
+import { type Clock, SECOND_MS } from "../../model/time.ts";
+import { addressPolicyFor } from "./address-guard.ts";
+import type { Sender } from "./sender.ts";
+
+export interface HttpContext {
+  config: Config;
+  clock: Clock;
+  sender: Pick<Sender, "send">;
+}
+
+export interface WebhookRequest {
+  subscription: Subscription;
+  credentials: Credentials;
+  message: Message;
+  webhookKey: string;
+  attemptNumber: number;
+}
+
+/** Signs a message as of now and sends it. Every request that Reknock makes is made here. */
+export function sendWebhook(call: HttpContext, request: WebhookRequest): Promise<Outcome> {
+  const { subscription, credentials, message } = request;
+  const now = call.clock.now();
+  const timestamp = Math.floor(now / SECOND_MS);
+  const url = new URL(subscription.url);
+  const body = bodyOf(message);
+  const headers: Record<string, string> = {
+    ...Object.fromEntries(credentials.headers),
+    "content-type": "application/json",
+    "user-agent": `Reknock/${VERSION}`,
+    "webhook-id": message.id,
+    "webhook-timestamp": String(timestamp),
+    "webhook-signature": sign(signingSecrets(credentials, now), message.id, timestamp, body),
+    "reknock-tenant": subscription.tenantKey,
+    "reknock-webhook-key": request.webhookKey,
+    "reknock-attempt": String(request.attemptNumber),
+  };
+  if (call.config.eventIdHeader) headers[call.config.eventIdHeader] = message.id;
+  if (url.username || credentials.password) {
+    const login = `${percentDecode(url.username)}:${percentDecode(credentials.password ?? "")}`;
+    headers.authorization = `Basic ${Buffer.from(login).toString("base64")}`;
+  }
+  const policy = addressPolicyFor(call.config, subscription.tenantKey);
+  return call.sender.send({ url, headers, body, policy, timeoutMs: subscription.timeoutSeconds * SECOND_MS });
+}

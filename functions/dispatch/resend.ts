@@ -1,0 +1,27 @@
+import { together } from "../async/together.ts";
+import { Unavailable } from "../aws/fault.ts";
+import { isLeased, isOpen, type Webhook } from "../model/webhook.ts";
+import { readEvent } from "../store/events.ts";
+import { readSubscription } from "../store/subscriptions.ts";
+import type { DispatchContext } from "./context.ts";
+import { proceedQuietly, stage } from "./dispatch.ts";
+
+export type Resent =
+  { result: "attempted" | "busy" | "disabled" | "paused" } | { result: "final"; status: Webhook["status"] };
+
+/** An attempt now, in place of the scheduled one. Of several at once, only one gets the lease. */
+export async function resend(call: DispatchContext, webhook: Webhook): Promise<Resent> {
+  if (!isOpen(webhook)) return { result: "final", status: webhook.status };
+  if (isLeased(webhook, call.clock.now())) return { result: "busy" };
+  if (call.config.paused) return { result: "paused" };
+  const [subscription, message] = await together([
+    readSubscription(call.table, webhook.space, webhook.subscriptionKey),
+    readEvent(call.table, webhook.space, webhook.eventId),
+  ]);
+  if (subscription?.status === "DISABLED") return { result: "disabled" };
+  if (!message) throw new Unavailable("An open webhook's event is missing");
+  const staged = await stage(call, { webhook, subscription, message, urgency: "forced", trigger: "resend" });
+  if (!staged) return { result: "busy" };
+  await proceedQuietly(call, staged);
+  return subscription ? { result: "attempted" } : { result: "final", status: "failed" };
+}

@@ -1,0 +1,77 @@
+import { together } from "../async/together.ts";
+import { DAY_MS, MINUTE_MS, SECOND_MS } from "../model/time.ts";
+import { type Due, scanDue } from "../store/due.ts";
+import { DUE_PARTITIONS } from "../store/keys.ts";
+import { METRICS } from "../telemetry/metrics.ts";
+import type { DispatchContext } from "./context.ts";
+
+export interface SweepRequest {
+  /** Also arms what falls due this soon. Eight days covers every timer there is. */
+  horizonSeconds?: number;
+  /** From the answer of a sweep that ran out of time. */
+  resumeFrom?: number;
+}
+
+export interface SweepResult {
+  armed: number;
+  /** Set if it ran out of time. An ordinary sweep need not go on: the next begins with the most overdue. */
+  resumeFrom?: number;
+}
+
+const CHUNK_SIZE = 100;
+const RESERVE_MS = 15 * SECOND_MS;
+
+interface ShardResult extends SweepResult {
+  oldestDueAt?: number;
+}
+
+async function sweepShard(
+  call: DispatchContext,
+  partition: string,
+  from: number,
+  to: number,
+): Promise<ShardResult> {
+  const result: ShardResult = { armed: 0 };
+  const chunk: Due[] = [];
+  const armChunk = async (): Promise<void> => {
+    result.armed += chunk.length;
+    await together(chunk.splice(0).map(({ timer, dueAt, lane }) => call.timers.arm(timer, dueAt, lane)));
+  };
+  for await (const due of scanDue(call.table, partition, from, to)) {
+    if (call.timeLeftMs() < RESERVE_MS) {
+      result.resumeFrom = due.dueAt;
+      break;
+    }
+    // Bulk work waits behind slow endpoints by design. Its being late does not mean that Reknock is broken.
+    if (due.lane === "timers") result.oldestDueAt ??= due.dueAt;
+    if (due.held && due.dueAt > call.clock.now()) continue;
+    if (chunk.push(due) >= CHUNK_SIZE) await armChunk();
+  }
+  await armChunk();
+  return result;
+}
+
+/** Arms a timer for whatever is overdue. It keeps no state and makes no HTTP requests. */
+export async function sweep(
+  call: DispatchContext,
+  { horizonSeconds = 0, resumeFrom = 0 }: SweepRequest,
+): Promise<SweepResult> {
+  const now = call.clock.now();
+  const { paused } = call.config;
+  // While paused, waking a webhook only keeps its event from expiring, which a few times a day is enough for.
+  const resting = paused && now % (DAY_MS / 8) >= 10 * MINUTE_MS;
+  const shards = resting
+    ? []
+    : await together(
+        DUE_PARTITIONS.map((shard) => sweepShard(call, shard, resumeFrom, now + horizonSeconds * SECOND_MS)),
+      );
+  const oldestDueAt = paused ? now : Math.min(now, ...shards.map((shard) => shard.oldestDueAt ?? now));
+  const unfinished = shards.flatMap((shard) => shard.resumeFrom ?? []);
+  const result = {
+    armed: shards.reduce((sum, shard) => sum + shard.armed, 0),
+    resumeFrom: unfinished.length > 0 ? Math.min(...unfinished) : undefined,
+  };
+  call.telemetry.count(METRICS.oldestOverdueSeconds, Math.floor((now - oldestDueAt) / SECOND_MS));
+  call.telemetry.log("sweep", result);
+  return result;
+}

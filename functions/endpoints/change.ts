@@ -1,0 +1,58 @@
+import {
+  dueAtOf,
+  laneOf,
+  loggableUrl,
+  type Subscription,
+  type SubscriptionRef,
+} from "../model/subscription.ts";
+import { revise } from "../store/revisions.ts";
+import { readSubscriptionRecord, saveSubscription } from "../store/subscriptions.ts";
+import { METRICS } from "../telemetry/metrics.ts";
+import { audit, bestEffort } from "../telemetry/telemetry.ts";
+import type { EndpointContext } from "./context.ts";
+
+export async function armSubscription(call: EndpointContext, subscription: Subscription): Promise<void> {
+  const dueAt = dueAtOf(subscription);
+  if (dueAt === undefined) return;
+  const { space, key, chores } = subscription;
+  // Chores make no requests, so a slow endpoint is no reason for them to wait.
+  await call.timers.arm(
+    { kind: "subscription", space, key },
+    dueAt,
+    chores[0] ? "timers" : laneOf(subscription),
+  );
+}
+
+function auditChange(call: EndpointContext, before: Subscription, after: Subscription, actor: string): void {
+  const about = { actor, tenant: after.tenantKey, subscription: after.key };
+  if (after.url !== before.url) {
+    audit(call, "subscription.url_changed", {
+      ...about,
+      from: loggableUrl(before.url),
+      to: loggableUrl(after.url),
+    });
+  }
+  if (after.status !== before.status) {
+    audit(call, "subscription.status_changed", { ...about, from: before.status, to: after.status });
+    if (after.status === "ERROR") call.telemetry.count(METRICS.subscriptionErrors);
+  }
+}
+
+/** Every change of a stored subscription goes through here, to be audited and to have its timer armed. */
+export async function changeSubscription(
+  call: EndpointContext,
+  ref: SubscriptionRef,
+  change: (subscription: Subscription) => Subscription | Promise<Subscription>,
+  actor = "reknock",
+): Promise<Subscription | undefined> {
+  const revised = await revise(
+    () => readSubscriptionRecord(call.table, ref),
+    change,
+    (next) => saveSubscription(call.table, next),
+  );
+  if (!revised) return undefined;
+  const { before, after } = revised;
+  auditChange(call, before, after, actor);
+  if (dueAtOf(after) !== dueAtOf(before)) await bestEffort(call, "arm timer", armSubscription(call, after));
+  return after;
+}

@@ -1,0 +1,21 @@
+import type { Config } from "../config/config.ts";
+import type { Moment } from "../model/subscription.ts";
+import { type Clock, SECOND_MS } from "../model/time.ts";
+import type { Keyring } from "../secrets/keyring.ts";
+import type { Table } from "../store/table.ts";
+import type { Telemetry } from "../telemetry/telemetry.ts";
+import type { Timers } from "../timers/timers.ts";
+
+/** What it takes to keep an endpoint's record. It cannot make requests. */
+export interface EndpointContext {
+  config: Config;
+  clock: Clock;
+  table: Table;
+  timers: Timers;
+  telemetry: Telemetry;
+  keyring: Keyring;
+}
+
+export function momentOf({ clock, config }: EndpointContext): Moment {
+  return { now: clock.now(), maxPingGapMs: config.maxPingGapSeconds * SECOND_MS };
+}

@@ -1,0 +1,28 @@
+import type { ApiContext } from "../api/context.ts";
+import type { IngestContext } from "../ingest/ingest.ts";
+import { Table } from "../store/table.ts";
+import { Telemetry } from "../telemetry/telemetry.ts";
+import { Timers } from "../timers/timers.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** Lambda has 1,024 file descriptors. */
+const MAX_ATTEMPTS_AT_ONCE = 200;
+
+/**
+ * What lives for one call of a handler. Nothing read from the table is kept beyond it. Each folder's
+ * `context.ts` names the part of this that the folder may use.
+ */
+export type Invocation = ApiContext & IngestContext;
+
+export function beginInvocation(runtime: Runtime, timeLeftMs: number): Invocation {
+  const { aws, config, clock } = runtime;
+  const deadlineAt = clock.now() + timeLeftMs;
+  return {
+    ...runtime,
+    table: new Table(aws.dynamodb, config.env.REKNOCK_TABLE, () => clock.now() > deadlineAt),
+    timers: new Timers(aws, config.env, clock),
+    telemetry: new Telemetry(config.env.REKNOCK_INSTANCE, clock, runtime.writeLog),
+    timeLeftMs: () => deadlineAt - clock.now(),
+    socketsLeft: MAX_ATTEMPTS_AT_ONCE,
+  };
+}

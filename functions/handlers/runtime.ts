@@ -1,0 +1,42 @@
+import { type AwsClients, type AwsOverrides, createAwsClients } from "../aws/clients.ts";
+import { type Config, readConfig } from "../config/config.ts";
+import type { Resolver } from "../destinations/http/resolver.ts";
+import { Sender } from "../destinations/http/sender.ts";
+import { type Clock, systemClock } from "../model/time.ts";
+import { AdminTokens } from "../secrets/admin-tokens.ts";
+import { Keyring } from "../secrets/keyring.ts";
+
+/** What lives as long as a Lambda's process. */
+export interface Runtime {
+  config: Config;
+  clock: Clock;
+  aws: AwsClients;
+  sender: Pick<Sender, "send" | "close">;
+  keyring: Keyring;
+  adminTokens: AdminTokens;
+  writeLog(line: string): void;
+}
+
+export interface RuntimeOptions {
+  env: Record<string, string | undefined>;
+  clock?: Clock;
+  aws?: AwsOverrides;
+  resolver?: Resolver;
+  writeLog?(line: string): void;
+}
+
+export function createRuntime(options: RuntimeOptions): Runtime {
+  const { clock = systemClock } = options;
+  const config = readConfig(options.env);
+  const aws = createAwsClients(options.aws);
+  return {
+    config,
+    clock,
+    aws,
+    sender: new Sender({ clock, resolver: options.resolver }),
+    keyring: new Keyring(aws.secrets, config.env.REKNOCK_ENCRYPTION_KEY_SECRET, clock),
+    adminTokens: new AdminTokens(aws.secrets, config.env.REKNOCK_ADMIN_TOKEN_SECRET, clock),
+    // Not console.log: Lambda would prefix each line, and CloudWatch reads metrics only from bare JSON.
+    writeLog: options.writeLog ?? ((line) => process.stdout.write(`${line}\n`)),
+  };
+}

@@ -1,0 +1,77 @@
+import type { SQSRecord } from "aws-lambda";
+import * as z from "zod";
+import type { AwsClients } from "../aws/clients.ts";
+import { callAws } from "../aws/fault.ts";
+import type { DispatchContext } from "../dispatch/context.ts";
+import { SECOND_MS } from "../model/time.ts";
+import { accept } from "../requests/accept.ts";
+import { ApiError } from "../requests/errors.ts";
+import { time } from "../requests/fields.ts";
+import { requireTenant } from "../requests/lookups.ts";
+import { type Addressed, memberOf, readPublication } from "../requests/publication.ts";
+import { parseJson } from "../requests/validate.ts";
+
+export interface IngestContext extends DispatchContext {
+  aws: Pick<AwsClients, "sqs">;
+}
+
+/** Attributes of a message that was refused. Whoever sends it back keeps the id, so its event keeps its own. */
+export const REASON_ATTRIBUTE = "reknock-reason";
+export const FIRST_ID_ATTRIBUTE = "reknock-message-id";
+
+const eventBridgeEvent = z.object({
+  id: z.guid(),
+  time: time("start").optional(),
+  "detail-type": z.string(),
+  detail: z.unknown(),
+});
+
+function firstIdOf(record: SQSRecord): string {
+  return (
+    z.guid().safeParse(record.messageAttributes[FIRST_ID_ATTRIBUTE]?.stringValue).data ?? record.messageId
+  );
+}
+
+/**
+ * A publish request, bare or as an EventBridge event's `detail`. Its carrier's id and time stand in for any that it
+ * lacks, so neither a redelivery nor a long wait in the queue changes the event.
+ */
+function readMessage(record: SQSRecord): Addressed {
+  const body = record.body.replace(/^\uFEFF/, "");
+  const parsed = parseJson(body);
+  const envelope = eventBridgeEvent.safeParse(parsed).data;
+  const { tenantKey, publication } = envelope
+    ? readPublication(memberOf(body, "detail").text, envelope.detail)
+    : readPublication(body, parsed);
+  const sentAt = Number(record.attributes.SentTimestamp);
+  const id = publication.id ?? envelope?.id ?? firstIdOf(record);
+  const occurredAt = publication.occurredAt ?? envelope?.time ?? sentAt - (sentAt % SECOND_MS);
+  return { tenantKey, publication: { ...publication, id, occurredAt } };
+}
+
+async function setAside(call: IngestContext, record: SQSRecord, { body }: ApiError): Promise<void> {
+  const { client, sdk } = await call.aws.sqs();
+  // SQS refuses control characters, and the reason can quote a field's name.
+  const reason = `${body.code} ${body.description}`.slice(0, 500).replace(/[^\x20-\x7e]/g, "?");
+  const command = new sdk.SendMessageCommand({
+    QueueUrl: call.config.env.REKNOCK_INGEST_DEAD_LETTER_QUEUE_URL,
+    MessageBody: record.body,
+    MessageAttributes: {
+      [REASON_ATTRIBUTE]: { DataType: "String", StringValue: reason },
+      [FIRST_ID_ATTRIBUTE]: { DataType: "String", StringValue: firstIdOf(record) },
+    },
+  });
+  await callAws("SendMessage", () => client.send(command));
+  call.telemetry.log("refused", { message: record.messageId, code: body.code });
+}
+
+/** Until the event is stored the queue holds its only copy, so a fault of ours is thrown and leaves it there. */
+export async function ingestMessage(call: IngestContext, record: SQSRecord): Promise<void> {
+  try {
+    const { tenantKey, publication } = readMessage(record);
+    await accept(call, await requireTenant(call, tenantKey), publication, "normal");
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    await setAside(call, record, error);
+  }
+}

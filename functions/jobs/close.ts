@@ -1,0 +1,43 @@
+import { together } from "../async/together.ts";
+import type { DispatchContext } from "../dispatch/context.ts";
+import { wakeWebhook } from "../dispatch/wake-webhook.ts";
+import { ALL_IDS } from "../model/ids.ts";
+import { advance, type Job, MAX_STEP_SIZE } from "../model/job.ts";
+import type { SubscriptionRef } from "../model/subscription.ts";
+import { routeOf, type Tenant } from "../model/tenant.ts";
+import { changeTenant, readOwner } from "../store/tenants.ts";
+import { nextCandidates } from "./candidates.ts";
+
+export function removeRoute(
+  call: DispatchContext,
+  tenant: Tenant,
+  subscriptionKey: string,
+): Promise<Tenant | undefined> {
+  return changeTenant(call.table, tenant, (current) =>
+    routeOf(current, subscriptionKey)
+      ? { ...current, routes: current.routes.filter((route) => route.subscriptionKey !== subscriptionKey) }
+      : current,
+  );
+}
+
+/** Waking a webhook whose subscription is gone ends it as failed. */
+async function closeSome(
+  call: DispatchContext,
+  job: Parameters<typeof nextCandidates>[1],
+): Promise<string | undefined> {
+  const { ids, cursor } = await nextCandidates(call, job, ["waiting", "held"], MAX_STEP_SIZE);
+  await together(ids.map((id) => wakeWebhook(call, job.space, id)));
+  return cursor;
+}
+
+/** One step ahead of the job, so that a small backlog is closed by the time the DELETE is answered. */
+export async function closeNow(call: DispatchContext, { space, key }: SubscriptionRef): Promise<void> {
+  await closeSome(call, { space, subscriptionKey: key, range: ALL_IDS });
+}
+
+/** Each pass removes the route, since a slow repeat of the subscription's creation can put it back. */
+export async function closeStep(call: DispatchContext, job: Job): Promise<Job> {
+  const tenant = job.cursor === undefined && (await readOwner(call.table, job));
+  if (tenant) await removeRoute(call, tenant, job.subscriptionKey);
+  return advance(job, await closeSome(call, job), call.clock.now());
+}

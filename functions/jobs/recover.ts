@@ -1,0 +1,50 @@
+import { together } from "../async/together.ts";
+import type { DispatchContext } from "../dispatch/context.ts";
+import { newWebhookId } from "../model/ids.ts";
+import { advance, finish, type Job, pace } from "../model/job.ts";
+import type { Subscription } from "../model/subscription.ts";
+import { isExpired, SKEW_MS, type Webhook } from "../model/webhook.ts";
+import { markReplayed, replay } from "../publish/replay.ts";
+import { readEvent } from "../store/events.ts";
+import { readPlanned, readWebhook } from "../store/webhooks.ts";
+import { nextCandidates } from "./candidates.ts";
+
+/** Returns the replay if it is the doing of this pass of this job. */
+async function recoverOne(
+  call: DispatchContext,
+  job: Job,
+  subscription: Subscription,
+  id: string,
+): Promise<Webhook | undefined> {
+  const { space } = job;
+  const found = await readWebhook(call.table, space, id);
+  if (found?.status !== "failed" || found.ping || isExpired(found, call.clock.now())) return undefined;
+  // A later pass is for dead letters that the index showed late, not for those that have died since.
+  if (job.pass > 0 && (found.failedAt ?? 0) > job.createdAt + SKEW_MS) return undefined;
+  const recoveredBy = `${job.key}#${job.pass}`;
+  const mark = { replayId: newWebhookId(call.clock.now()), recoveredBy };
+  const dead = found.replayId ? found : await markReplayed(call, found, mark);
+  if (!dead?.replayId) return undefined;
+  // Whoever chose the id may have crashed before making the replay.
+  const { webhook: made } = await readPlanned(call.table, space, dead.replayId);
+  const event = made ? undefined : await readEvent(call.table, space, dead.eventId);
+  const [webhook] = event
+    ? await replay(call, event, [{ id: dead.replayId, subscription, replayOf: id }])
+    : [made];
+  return dead.recoveredBy === recoveredBy ? webhook : undefined;
+}
+
+/** Replays the next few of a subscription's dead letters. */
+export async function recoverStep(
+  call: DispatchContext,
+  job: Job,
+  subscription: Subscription | undefined,
+): Promise<Job> {
+  if (!subscription) return finish(job, call.clock.now());
+  const { ids, cursor } = await nextCandidates(call, job, ["failed"], job.stepSize);
+  const results = await together(ids.map((id) => recoverOne(call, job, subscription, id)));
+  const step = results.filter((webhook) => webhook !== undefined);
+  const now = call.clock.now();
+  const counted = { ...job, replayed: job.replayed + step.length };
+  return pace(advance(counted, cursor, now), step, subscription.health.recoveredAt, now);
+}

@@ -1,0 +1,41 @@
+import type { DispatchContext } from "../dispatch/context.ts";
+import { ALL_IDS, type IdRange } from "../model/ids.ts";
+import { FIRST_STEP_SIZE, type Job, type JobKind } from "../model/job.ts";
+import type { Tenant } from "../model/tenant.ts";
+import { saveJob } from "../store/jobs.ts";
+import { bestEffort } from "../telemetry/telemetry.ts";
+
+export async function armJob(call: DispatchContext, { space, key, dueAt }: Job): Promise<void> {
+  if (dueAt !== undefined) await call.timers.arm({ kind: "job", space, key }, dueAt, "bulk");
+}
+
+interface NewJob {
+  tenant: Tenant;
+  kind: JobKind;
+  key: string;
+  subscriptionKey: string;
+  range?: IdRange;
+  delayMs?: number;
+}
+
+/** Does nothing if a job of this key exists. */
+export async function startJob(
+  call: DispatchContext,
+  { tenant, range = ALL_IDS, delayMs = 0, ...job }: NewJob,
+): Promise<void> {
+  const now = call.clock.now();
+  const draft: Job = {
+    ...job,
+    space: tenant.space,
+    tenantKey: tenant.key,
+    range,
+    createdAt: now,
+    dueAt: now + delayMs,
+    pass: 0,
+    stepSize: FIRST_STEP_SIZE,
+    setbacks: 0,
+    replayed: 0,
+  };
+  await saveJob(call.table, draft);
+  await bestEffort(call, "arm timer", armJob(call, draft));
+}

@@ -1,0 +1,8 @@
+export const TIMER_KINDS = ["webhook", "subscription", "job", "count"] as const;
+
+/** A hint to look at an item. It carries no state: the item says whether anything is due. */
+export interface Timer {
+  kind: (typeof TIMER_KINDS)[number];
+  space: string;
+  key: string;
+}

@@ -1,0 +1,89 @@
+import { together } from "../async/together.ts";
+import { retentionMs } from "../config/config.ts";
+import type { DispatchContext } from "../dispatch/context.ts";
+import type { Urgency } from "../dispatch/decide.ts";
+import { followUp, proceedQuietly, type Staged, stage } from "../dispatch/dispatch.ts";
+import type { StoredEvent } from "../model/event.ts";
+import { createdAtOf, newWebhookId } from "../model/ids.ts";
+import type { Subscription } from "../model/subscription.ts";
+import { SECOND_MS } from "../model/time.ts";
+import { expiryOf, MAX_HOLD_MS, type Webhook } from "../model/webhook.ts";
+import { movePlanned, readPlanned } from "../store/webhooks.ts";
+import { bestEffort } from "../telemetry/telemetry.ts";
+
+/**
+ * An id holds its webhook's creation time, and the past is counted only once. So a webhook planned longer
+ * ago than this, by a request that then crashed, is not put into the past: it moves to a new id.
+ */
+const PLAN_GOES_STALE_MS = 15 * SECOND_MS;
+
+/** A webhook whose id has been written down, and which must exist once. */
+export interface Planned {
+  id: string;
+  event: StoredEvent;
+  /** Absent if it is not to be made when missing. */
+  subscription: Subscription | undefined;
+  urgency: Urgency;
+  /** An earlier request may have made it. */
+  mayExist: boolean;
+  replayOf?: string;
+}
+
+type Placed = { staged: Staged } | { existing: Webhook } | undefined;
+
+function draft(
+  call: DispatchContext,
+  id: string,
+  { event, replayOf }: Planned,
+  subscription: Subscription,
+): Webhook {
+  return {
+    space: event.space,
+    id,
+    tenantKey: subscription.tenantKey,
+    subscriptionKey: subscription.key,
+    eventId: event.id,
+    eventType: event.type,
+    status: "on_queue",
+    failures: 0,
+    keepUntil: createdAtOf(id) + retentionMs(call.config),
+    bodyUntil: event.expiresAt,
+    replayOf,
+    ping: event.ping,
+  };
+}
+
+async function place(call: DispatchContext, planned: Planned): Promise<Placed> {
+  const { event, subscription, urgency } = planned;
+  const { space } = event;
+  const found = planned.mayExist ? await readPlanned(call.table, space, planned.id) : { id: planned.id };
+  if (found.webhook) return { existing: found.webhook };
+  if (!subscription) return undefined;
+
+  const now = call.clock.now();
+  const webhook = draft(call, found.id, planned, subscription);
+  if (now - createdAtOf(found.id) < PLAN_GOES_STALE_MS) {
+    const staged = await stage(call, { webhook, subscription, message: event, urgency });
+    if (staged) return { staged };
+  } else {
+    const expiresAt = Math.max(now + retentionMs(call.config), expiryOf(webhook, now + 2 * MAX_HOLD_MS));
+    await movePlanned(call.table, { space, id: found.id, movedTo: newWebhookId(now), expiresAt });
+  }
+  return place(call, { ...planned, id: found.id, mayExist: true });
+}
+
+/** Stores every planned webhook that is missing, and only then starts any of them. */
+export async function fulfil(call: DispatchContext, plan: Planned[]): Promise<Webhook[]> {
+  const placed = await together(plan.map((planned) => place(call, planned)));
+  const webhooks = await together(
+    placed.map(async (result) => {
+      if (!result) return undefined;
+      if ("staged" in result) return proceedQuietly(call, result.staged);
+      // The request that made it may have died before it armed a timer.
+      if (result.existing.status === "on_queue")
+        await bestEffort(call, "follow up", followUp(call, result.existing));
+      return result.existing;
+    }),
+  );
+  return webhooks.filter((webhook) => webhook !== undefined);
+}

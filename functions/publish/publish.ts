@@ -1,0 +1,100 @@
+import { randomUUID } from "node:crypto";
+import { together } from "../async/together.ts";
+import { Unavailable } from "../aws/fault.ts";
+import { retentionMs } from "../config/config.ts";
+import type { DispatchContext } from "../dispatch/context.ts";
+import type { Urgency } from "../dispatch/decide.ts";
+import { countSometimes } from "../history/count-timer.ts";
+import type { StoredEvent } from "../model/event.ts";
+import { newWebhookId } from "../model/ids.ts";
+import { matchingSubscriptions } from "../model/routing.ts";
+import type { Subscription } from "../model/subscription.ts";
+import type { Tenant } from "../model/tenant.ts";
+import { SECOND_MS } from "../model/time.ts";
+import type { Webhook } from "../model/webhook.ts";
+import { createEvent, readEvent } from "../store/events.ts";
+import { readSubscription } from "../store/subscriptions.ts";
+import { fulfil } from "./create-webhooks.ts";
+
+export interface Publication {
+  id?: string;
+  type: string;
+  occurredAt?: number;
+  /** The publisher's own JSON text. */
+  data: Buffer;
+  /** Makes it a ping to this subscription, whatever the filters say. */
+  pingTo?: string;
+}
+
+export type Published =
+  { result: "created" | "repeated"; event: StoredEvent; webhooks: Webhook[] } | { result: "conflict" };
+
+/** The subscriptions that an event is for. Its data is parsed only if a filter asks. */
+export function audienceOf(tenant: Tenant, { type, data }: Pick<Publication, "type" | "data">): string[] {
+  let parsed: { value: unknown } | undefined;
+  return matchingSubscriptions(tenant.routes, type, () => {
+    parsed ??= { value: JSON.parse(data.toString()) };
+    return parsed.value;
+  });
+}
+
+function planEvent(call: DispatchContext, tenant: Tenant, publication: Publication): StoredEvent {
+  const { id = randomUUID(), type, data, pingTo } = publication;
+  const now = call.clock.now();
+  const audience = pingTo ? [pingTo] : audienceOf(tenant, publication);
+  return {
+    space: tenant.space,
+    id,
+    type,
+    data,
+    occurredAt: publication.occurredAt ?? now - (now % SECOND_MS),
+    plan: audience.map((subscriptionKey) => [subscriptionKey, newWebhookId(now)]),
+    expiresAt: now + retentionMs(call.config),
+    ping: pingTo ? true : undefined,
+  };
+}
+
+function readAudience(
+  call: DispatchContext,
+  { space, plan }: StoredEvent,
+): Promise<(Subscription | undefined)[]> {
+  return together(plan.map(([subscriptionKey]) => readSubscription(call.table, space, subscriptionKey)));
+}
+
+/**
+ * The event is written first, with the ids of its webhooks. So a publisher's retry, after a crash at any
+ * point, finds the same plan and completes it.
+ */
+export async function publish(
+  call: DispatchContext,
+  tenant: Tenant,
+  publication: Publication,
+  urgency: Urgency,
+): Promise<Published> {
+  const planned = planEvent(call, tenant, publication);
+  let event = planned;
+  let [created, audience] = await together([
+    createEvent(call.table, event, call.clock.now()),
+    readAudience(call, event),
+  ]);
+  if (!created) {
+    const first = await readEvent(call.table, tenant.space, event.id);
+    if (!first) throw new Unavailable("An event was deleted while it was being published again");
+    if (first.type !== event.type || !first.data.equals(event.data)) return { result: "conflict" };
+    event = first;
+    // Past its retention, a missing webhook may have expired or may never have been stored. It is made either
+    // way: a repeat is the lesser harm, and without a hold or replay to keep it the event would be new by now.
+    audience = await readAudience(call, first);
+  }
+  const plan = event.plan.map(([, id], index) => ({
+    id,
+    event,
+    subscription: audience[index],
+    urgency,
+    mayExist: !created,
+  }));
+  const [webhooks] = await together([fulfil(call, plan), countSometimes(call, tenant.space, plan.length)]);
+  // A write that the SDK repeats no longer knows itself once someone has extended the event's life.
+  const isOwn = created || (plan[0] !== undefined && plan[0].id === planned.plan[0]?.[1]);
+  return { result: isOwn ? "created" : "repeated", event, webhooks };
+}

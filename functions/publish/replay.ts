@@ -1,0 +1,64 @@
+import { together } from "../async/together.ts";
+import { retentionMs } from "../config/config.ts";
+import type { DispatchContext } from "../dispatch/context.ts";
+import type { StoredEvent } from "../model/event.ts";
+import type { Subscription } from "../model/subscription.ts";
+import { isExpired, MAX_HOLD_MS, type Webhook } from "../model/webhook.ts";
+import { linkReplay, listReplayIds } from "../store/events.ts";
+import { revise } from "../store/revisions.ts";
+import { readPlanned, readWebhook, saveWebhook } from "../store/webhooks.ts";
+import { fulfil } from "./create-webhooks.ts";
+
+const MAX_REPLAYS_SHOWN = 1000;
+
+/** An event's first webhooks, then its replays, oldest first. */
+export async function webhooksOfEvent(
+  call: DispatchContext,
+  { space, id, plan }: StoredEvent,
+): Promise<Webhook[]> {
+  const replayIds = await listReplayIds(call.table, space, id, MAX_REPLAYS_SHOWN);
+  const ids = [...plan.map(([, webhookId]) => webhookId), ...replayIds];
+  const found = await together(ids.map((webhookId) => readPlanned(call.table, space, webhookId)));
+  return found.flatMap(({ webhook }) => (webhook && !isExpired(webhook, call.clock.now()) ? [webhook] : []));
+}
+
+/**
+ * Writes a replay's id on a dead letter that has none, before the replay is made. Whoever comes next, a
+ * second recover or the same one after a crash, finds that id and makes no other.
+ */
+export async function markReplayed(
+  call: DispatchContext,
+  { space, id }: Pick<Webhook, "space" | "id">,
+  mark: Pick<Webhook, "replayId" | "recoveredBy">,
+): Promise<Webhook | undefined> {
+  const revised = await revise(
+    () => readWebhook(call.table, space, id),
+    (webhook) => (webhook.status === "failed" && !webhook.replayId ? { ...webhook, ...mark } : webhook),
+    (webhook) => saveWebhook(call.table, webhook, call.clock.now()),
+  );
+  return revised?.after;
+}
+
+export interface Replay {
+  id: string;
+  subscription: Subscription;
+  /** The id of the webhook that it repeats, if this subscription had one. */
+  replayOf?: string;
+}
+
+/** Makes new webhooks for an event. Their ids come from the caller, so doing it twice makes each once. */
+export async function replay(
+  call: DispatchContext,
+  event: StoredEvent,
+  replays: Replay[],
+): Promise<Webhook[]> {
+  const { space } = event;
+  const expiresAt = call.clock.now() + retentionMs(call.config) + 2 * MAX_HOLD_MS;
+  await together(
+    replays.map(({ id }) => linkReplay(call.table, { space, eventId: event.id, webhookId: id, expiresAt })),
+  );
+  return fulfil(
+    call,
+    replays.map((planned) => ({ ...planned, event, urgency: "normal", mayExist: true })),
+  );
+}

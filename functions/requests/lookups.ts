@@ -1,0 +1,61 @@
+import type { DispatchContext } from "../dispatch/context.ts";
+import type { StoredEvent } from "../model/event.ts";
+import { webhookIdOf } from "../model/ids.ts";
+import { routeOf, type Tenant } from "../model/tenant.ts";
+import { isExpired, type Webhook } from "../model/webhook.ts";
+import { readEvent } from "../store/events.ts";
+import { readSubscription } from "../store/subscriptions.ts";
+import { readTenant } from "../store/tenants.ts";
+import { readWebhook } from "../store/webhooks.ts";
+import type { Routed } from "../subscriptions/manage.ts";
+import { ApiError } from "./errors.ts";
+import { EVENT_ID } from "./fields.ts";
+
+// Each looks only in the tenant's own space, so another tenant's key is simply not found.
+
+export async function requireTenant(call: DispatchContext, tenantKey: string): Promise<Tenant> {
+  const tenant = await readTenant(call.table, tenantKey);
+  if (!tenant) throw new ApiError("tenantNotFound");
+  return tenant;
+}
+
+export async function findSubscription(
+  call: DispatchContext,
+  tenant: Tenant,
+  key: string,
+): Promise<Routed | undefined> {
+  const route = routeOf(tenant, key);
+  const subscription = route && (await readSubscription(call.table, tenant.space, key));
+  return subscription && { subscription, route };
+}
+
+export async function requireSubscription(
+  call: DispatchContext,
+  tenant: Tenant,
+  key: string,
+): Promise<Routed> {
+  const routed = await findSubscription(call, tenant, key);
+  if (!routed) throw new ApiError("subscriptionNotFound");
+  return routed;
+}
+
+export async function requireWebhook(
+  call: DispatchContext,
+  tenant: Tenant,
+  webhookKey: string,
+): Promise<Webhook> {
+  const id = webhookIdOf(webhookKey);
+  const webhook = id && (await readWebhook(call.table, tenant.space, id));
+  if (!webhook || isExpired(webhook, call.clock.now())) throw new ApiError("webhookNotFound");
+  return webhook;
+}
+
+export async function requireEvent(
+  call: DispatchContext,
+  tenant: Tenant,
+  eventId: string,
+): Promise<StoredEvent> {
+  const event = EVENT_ID.test(eventId) && (await readEvent(call.table, tenant.space, eventId));
+  if (!event || isExpired(event, call.clock.now())) throw new ApiError("eventNotFound");
+  return event;
+}

@@ -1,0 +1,189 @@
+import type { DispatchContext } from "../dispatch/context.ts";
+import { armSubscription, changeSubscription } from "../endpoints/change.ts";
+import { momentOf } from "../endpoints/context.ts";
+import { openCredentials, sealCredentials } from "../endpoints/credentials.ts";
+import { closeNow, removeRoute } from "../jobs/close.ts";
+import { type Credentials, moveTo, rotate, splitPassword } from "../model/credentials.ts";
+import type { RetryPolicy } from "../model/retry-policy.ts";
+import type { Route } from "../model/routing.ts";
+import {
+  loggableUrl,
+  markDeleted,
+  planPing,
+  type Subscription,
+  setStatus,
+  setUrl,
+} from "../model/subscription.ts";
+import { MAX_SUBSCRIPTIONS, routeOf, type Tenant } from "../model/tenant.ts";
+import { readSubscription, saveSubscription } from "../store/subscriptions.ts";
+import { changeTenant } from "../store/tenants.ts";
+import { audit, bestEffort } from "../telemetry/telemetry.ts";
+import { pingNow } from "./ping.ts";
+
+/** A subscription with the part of it that is kept on its tenant. */
+export interface Routed {
+  subscription: Subscription;
+  route: Route;
+}
+
+export interface NewSubscription {
+  route: Route;
+  url: string;
+  secret: string;
+  headers: Credentials["headers"];
+  description: string;
+  retryPolicy: RetryPolicy;
+  timeoutSeconds: number;
+  rateLimit?: number;
+  verify: boolean;
+}
+
+async function withCredentials<T extends Omit<Subscription, "sealed" | "headerNames">>(
+  call: DispatchContext,
+  subscription: T,
+  credentials: Credentials,
+): Promise<T & Pick<Subscription, "sealed" | "headerNames">> {
+  const sealed = await sealCredentials(call, subscription, credentials);
+  return { ...subscription, sealed, headerNames: credentials.headers.map(([name]) => name) };
+}
+
+/** The item is stored before its route, so no event is ever routed to nothing. Safe to repeat with one key. */
+export async function createSubscription(
+  call: DispatchContext,
+  tenant: Tenant,
+  input: NewSubscription,
+): Promise<Routed | "full" | "gone"> {
+  const { route, secret, headers, verify, url: fullUrl, ...settings } = input;
+  const { space } = tenant;
+  const key = route.subscriptionKey;
+  if (!routeOf(tenant, key) && tenant.routes.length >= MAX_SUBSCRIPTIONS) return "full";
+
+  const moment = momentOf(call);
+  const { url, password } = splitPassword(fullUrl);
+  const fields = {
+    ...settings,
+    space,
+    key,
+    tenantKey: tenant.key,
+    url,
+    urlVersion: 0,
+    status: verify ? ("PENDING" as const) : ("ACTIVE" as const),
+    statusChangedAt: moment.now,
+    createdAt: moment.now,
+    health: { timeouts: 0 },
+    chores: [],
+  };
+  const draft = await withCredentials(call, fields, { secret, oldSecrets: [], headers, password });
+  const stored =
+    (await saveSubscription(call.table, planPing(draft, 0, moment))) ??
+    (await readSubscription(call.table, space, key));
+  if (!stored) return "gone";
+
+  const routed = await changeTenant(call.table, tenant, (current) =>
+    routeOf(current, key) || current.routes.length >= MAX_SUBSCRIPTIONS
+      ? current
+      : { ...current, routes: [...current.routes, route] },
+  );
+  if (!routed) return "gone";
+  if (!routeOf(routed, key)) {
+    await changeSubscription(call, stored, (current) => markDeleted(current, moment.now));
+    return "full";
+  }
+  audit(call, "subscription.created", { tenant: tenant.key, subscription: key, url: loggableUrl(url) });
+  if (stored.status !== "PENDING") return { subscription: stored, route };
+
+  // It exists now, and its secret must reach the caller. Automatic pings stand behind this one.
+  await bestEffort(call, "arm timer", armSubscription(call, stored));
+  await bestEffort(call, "ping", pingNow(call, routed, stored));
+  const pinged = await bestEffort(call, "read subscription", readSubscription(call.table, space, key));
+  return { subscription: pinged ?? stored, route };
+}
+
+export interface SubscriptionChange {
+  route: Partial<Route>;
+  settings: Partial<Pick<Subscription, "description" | "retryPolicy" | "timeoutSeconds" | "rateLimit">>;
+  url?: string;
+  verify: boolean;
+  status?: "ACTIVE" | "DISABLED";
+  /** Makes the credentials to store from the present ones, and may refuse them by throwing. */
+  credentials(present: Credentials, url: string): Credentials;
+}
+
+export async function updateSubscription(
+  call: DispatchContext,
+  tenant: Tenant,
+  key: string,
+  change: SubscriptionChange,
+): Promise<Routed | undefined> {
+  const apply = async (current: Subscription): Promise<Subscription> => {
+    if (current.deleted) return current;
+    const moment = momentOf(call);
+    const fullUrl = change.url ?? current.url;
+    const { url } = splitPassword(fullUrl);
+    const credentials = change.credentials(
+      moveTo(await openCredentials(call, current), current.url, fullUrl),
+      url,
+    );
+    const moved = setUrl({ ...current, ...change.settings }, url, change.verify && !change.status, moment);
+    return withCredentials(
+      call,
+      change.status ? setStatus(moved, change.status, moment) : moved,
+      credentials,
+    );
+  };
+  const subscription = await changeSubscription(
+    call,
+    { space: tenant.space, key },
+    apply,
+    call.telemetry.actor,
+  );
+  if (!subscription || subscription.deleted) return undefined;
+  const rerouted = await changeTenant(call.table, tenant, (current) =>
+    Object.keys(change.route).length === 0
+      ? current
+      : {
+          ...current,
+          routes: current.routes.map((route) =>
+            route.subscriptionKey === key ? { ...route, ...change.route } : route,
+          ),
+        },
+  );
+  const route = rerouted && routeOf(rerouted, key);
+  return route && { subscription, route };
+}
+
+/** `check` may refuse the new credentials by throwing. */
+export async function rotateSecret(
+  call: DispatchContext,
+  subscription: Subscription,
+  rotation: { secret: string; overlapMs: number; check(credentials: Credentials): void },
+): Promise<boolean> {
+  const after = await changeSubscription(call, subscription, async (current) => {
+    if (current.deleted) return current;
+    const credentials = rotate(
+      await openCredentials(call, current),
+      rotation.secret,
+      rotation.overlapMs,
+      call.clock.now(),
+    );
+    rotation.check(credentials);
+    return withCredentials(call, current, credentials);
+  });
+  if (!after || after.deleted) return false;
+  audit(call, "secret.rotated", { tenant: subscription.tenantKey, subscription: subscription.key });
+  return true;
+}
+
+/** The tombstone is what counts. Its chore does all that follows here again, should this call not finish. */
+export async function deleteSubscription(
+  call: DispatchContext,
+  tenant: Tenant,
+  subscription: Subscription,
+): Promise<void> {
+  await changeSubscription(call, subscription, (current) =>
+    current.deleted ? current : markDeleted(current, call.clock.now()),
+  );
+  audit(call, "subscription.deleted", { tenant: tenant.key, subscription: subscription.key });
+  await bestEffort(call, "remove route", removeRoute(call, tenant, subscription.key));
+  await bestEffort(call, "close webhooks", closeNow(call, subscription));
+}

@@ -1,0 +1,35 @@
+import type { DispatchContext } from "../dispatch/context.ts";
+import { startJob } from "../jobs/start.ts";
+import { randomHex } from "../model/ids.ts";
+import type { Tenant } from "../model/tenant.ts";
+import { changeTenant, findOrCreateTenant, removeTenant } from "../store/tenants.ts";
+import { audit } from "../telemetry/telemetry.ts";
+
+/** An undefined name leaves the present one; null clears it. */
+export async function putTenant(
+  call: DispatchContext,
+  key: string,
+  name: string | null | undefined,
+): Promise<{ tenant: Tenant; created: boolean }> {
+  const space = randomHex(16);
+  const found = await findOrCreateTenant(call.table, {
+    key,
+    space,
+    name: name ?? undefined,
+    createdAt: call.clock.now(),
+    routes: [],
+    portalEpoch: 0,
+  });
+  if (found?.space === space) return { tenant: found, created: true };
+  const rename = (current: Tenant): Tenant =>
+    name === undefined || name === current.name ? current : { ...current, name: name ?? undefined };
+  const tenant = found && (await changeTenant(call.table, found, rename));
+  return tenant ? { tenant, created: false } : putTenant(call, key, name);
+}
+
+/** The job is stored first, and removes the tenant too, so a crash cannot leave data with no owner. */
+export async function deleteTenant(call: DispatchContext, tenant: Tenant): Promise<void> {
+  await startJob(call, { tenant, kind: "erase", key: `erase_${tenant.space}`, subscriptionKey: "" });
+  audit(call, "tenant.deleted", { tenant: tenant.key });
+  await removeTenant(call.table, tenant.key, tenant.space);
+}

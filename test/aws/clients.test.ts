@@ -1,0 +1,131 @@
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { DynamoDBClient, GetItemCommand, PutItemCommand } from "@aws-sdk/client-dynamodb";
+import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import { marshall } from "@aws-sdk/util-dynamodb";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { createAwsClients } from "../../functions/aws/clients.ts";
+import { AwsHttp } from "../../functions/aws/http.ts";
+import { decodeItem, encodeItem } from "../../functions/store/items.ts";
+import { listen } from "../../local/listen.ts";
+
+const credentials = { accessKeyId: "AKIDTEST", secretAccessKey: "secret", sessionToken: "to/ken+=" };
+const get = () => new GetItemCommand({ TableName: "table", Key: { pk: { S: "ação" } } });
+
+/** Answers each request with the next of `answers`, and with `{}` after them. */
+async function startService(...answers) {
+  const requests = [];
+  const { url, close } = await listen(
+    createServer(async (request, response) => {
+      requests.push({ path: request.url, headers: request.headers, body: await text(request) });
+      (answers.shift() ?? (() => response.end("{}")))(response);
+    }),
+  );
+  onTestFinished(close);
+  const config = { endpoint: url, region: "sa-east-1", credentials };
+  const clients = createAwsClients(() => ({ ...config, requestHandler: new AwsHttp(1000, 4) }));
+  return { requests, config, clients };
+}
+
+function refuse(status, type) {
+  return (response) =>
+    response.writeHead(status).end(JSON.stringify({ __type: `com.amazonaws#${type}`, message: "no" }));
+}
+
+/** The `authorization` header that the SDK's own signer makes for a request as it arrived. */
+async function signedBySdk(client, { path, headers, body }) {
+  const names = /SignedHeaders=([^,]+)/.exec(headers.authorization)[1].split(";");
+  const time = headers["x-amz-date"].replace(/(....)(..)(..T..)(..)(..)/, "$1-$2-$3:$4:$5");
+  const signed = await (await client.config.signer()).sign(
+    {
+      method: "POST",
+      path,
+      query: {},
+      body,
+      headers: Object.fromEntries(names.map((name) => [name, headers[name]])),
+    },
+    { signingDate: new Date(time), unsignableHeaders: new Set(["x-amz-content-sha256"]) },
+  );
+  return signed.headers.authorization;
+}
+
+describe("a request", () => {
+  it.each([
+    ["dynamodb", "dynamodb", DynamoDBClient, get],
+    ["secretsmanager", "secrets", SecretsManagerClient, () => new GetSecretValueCommand({ SecretId: "a" })],
+  ])("to %s is what the untouched SDK sends, validly signed", async (_service, name, Client, command) => {
+    const { requests, config, clients } = await startService();
+    await clients[name].send(command());
+    await new Client(config).send(command());
+    const [ours, theirs] = requests;
+    expect(JSON.parse(ours.body)).toEqual(JSON.parse(theirs.body));
+    expect(ours.path).toBe(theirs.path);
+    for (const header of ["host", "content-type", "x-amz-target", "x-amz-security-token"])
+      expect(ours.headers[header]).toBe(theirs.headers[header]);
+    expect(ours.headers.authorization).toBe(await signedBySdk(new Client(config), ours));
+  });
+});
+
+describe("the AWS clients", () => {
+  it("find the regional endpoints over https", async () => {
+    const hosts = [];
+    const handle = async ({ protocol, headers }) => {
+      hosts.push(`${protocol}//${headers.host}`);
+      return { response: { statusCode: 200, headers: {}, body: Buffer.from("{}") } };
+    };
+    const clients = createAwsClients(() => ({
+      region: "sa-east-1",
+      credentials,
+      requestHandler: { handle },
+    }));
+    await clients.dynamodb.send(get());
+    await clients.secrets.send(new GetSecretValueCommand({ SecretId: "a" }));
+    expect(hosts).toEqual([
+      "https://dynamodb.sa-east-1.amazonaws.com",
+      "https://secretsmanager.sa-east-1.amazonaws.com",
+    ]);
+  });
+
+  it("write and read bytes as the untouched SDK does", async () => {
+    const { requests, config, clients } = await startService();
+    const item = {
+      pk: "a",
+      sk: "b",
+      data: Buffer.from([9, 0, 255, 128]).subarray(1),
+      empty: Buffer.alloc(0),
+    };
+    await clients.dynamodb.send(new PutItemCommand({ TableName: "table", Item: encodeItem(item) }));
+    const Item = marshall({ ...item, v: 1 });
+    await new DynamoDBClient(config).send(new PutItemCommand({ TableName: "table", Item }));
+    const [ours, theirs] = requests.map(({ body }) => JSON.parse(body));
+    expect(ours).toEqual(theirs);
+    expect(decodeItem(theirs.Item)).toEqual(item);
+  });
+
+  it.each([
+    ["throttling", refuse(400, "ProvisionedThroughputExceededException")],
+    ["a server error", refuse(500, "InternalServerError")],
+    ["a proxy's error page", (response) => response.writeHead(502).end("<html>")],
+    ["a reset connection", (response) => response.destroy()],
+    ["silence", () => {}],
+    ["a body that stalls", (response) => response.writeHead(200, { "content-length": 9 }).write("{")],
+    ["a body that is cut off", (response) => response.write("{", () => response.destroy())],
+  ])("try again after %s", async (_name, answer) => {
+    const { requests, clients } = await startService(answer, (response) => response.end('{"Item":{}}'));
+    expect((await clients.dynamodb.send(get())).Item).toEqual({});
+    expect(requests).toHaveLength(2);
+  });
+
+  it("give up after three tries", async () => {
+    const { requests, clients } = await startService(...Array(4).fill(refuse(500, "InternalServerError")));
+    await expect(clients.dynamodb.send(get())).rejects.toMatchObject({ name: "InternalServerError" });
+    expect(requests).toHaveLength(3);
+  });
+
+  it("name a failed condition and do not repeat it", async () => {
+    const { requests, clients } = await startService(refuse(400, "ConditionalCheckFailedException"));
+    const refusal = { name: "ConditionalCheckFailedException", message: "no" };
+    await expect(clients.dynamodb.send(get())).rejects.toMatchObject(refusal);
+    expect(requests).toHaveLength(1);
+  });
+});
