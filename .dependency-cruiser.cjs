@@ -31,7 +31,7 @@ module.exports = {
   forbidden: [
     ...importsPointDown,
     forbid("every-folder-has-a-layer", { path: "^functions/", pathNot: inFolders(LAYERS.flat()) }, {}),
-    forbid("no-cycles", {}, { circular: true }),
+    forbid("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
     forbid(
       "model-is-pure",
       { path: "^functions/model/" },

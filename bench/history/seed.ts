@@ -37,7 +37,7 @@ export async function seed(
   const { pk, sk } = keys.tenant(TENANT);
   const lookup = { TableName: TABLE, Key: { pk: { S: pk }, sk: { S: sk } } };
   const { Item } = await reknock.cloud.callTable<{ Item: { space: { S: string } } }>("GetItem", lookup);
-  const space = Item.space.S;
+  const tenantId = Item.space.S;
 
   const puts: object[] = [];
   const send = async ({ input }: PutItemCommand): Promise<number> =>
@@ -53,7 +53,7 @@ export async function seed(
     const at = newestAt - (age * subscriptionKeys.length * DAY_MS) / webhooksADay;
     const until = at + RETENTION_MS;
     const event: StoredEvent = {
-      space,
+      tenantId,
       id: eventId(TENANT, age),
       type: age % 1000 === 500 ? TYPES.rare : age % 10 === 3 ? "payment.created" : TYPES.common,
       data: DATA,
@@ -64,7 +64,7 @@ export async function seed(
     await createEvent(table, event, at);
     for (const [index, [subscriptionKey, id]] of event.plan.entries()) {
       const names = {
-        space,
+        tenantId,
         id,
         tenantKey: TENANT,
         subscriptionKey,

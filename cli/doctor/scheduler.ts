@@ -25,9 +25,9 @@ const FIRING_TIMEOUT_MS = 150 * SECOND_MS;
 async function findScheduleName({ aws, info }: Stack, { tenant_key, webhook_key }: Webhook): Promise<string> {
   const table = new Table(new DynamoDBClient(aws), info.tableName, () => false);
   const tenant = await readTenant(table, tenant_key);
-  const stored = tenant && (await readWebhook(table, tenant.space, webhookIdOf(webhook_key) ?? ""));
+  const stored = tenant && (await readWebhook(table, tenant.id, webhookIdOf(webhook_key) ?? ""));
   if (!stored?.dueAt) throw new Error(`the probe's webhook is not waiting in the table ${info.tableName}`);
-  return scheduleNameOf({ kind: "webhook", space: stored.space, key: stored.id }, stored.dueAt);
+  return scheduleNameOf({ kind: "webhook", tenantId: stored.tenantId, key: stored.id }, stored.dueAt);
 }
 
 function unlessMissing(error: Error): undefined {

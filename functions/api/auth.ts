@@ -44,7 +44,7 @@ async function identify(call: ApiContext, text: string): Promise<Principal | und
   if (!timingSafeEqual(Buffer.from(token.digest, "hex"), hash("sha256", text, "buffer"))) return undefined;
   if (token.kind === "publish") return { kind: "publish", token };
 
-  const tenant = await readOwner(call.table, { tenantKey: token.tenantKey ?? "", space: scope });
+  const tenant = await readOwner(call.table, { tenantKey: token.tenantKey ?? "", tenantId: scope });
   if (!tenant || (token.kind === "portal" && token.portalEpoch !== tenant.portalEpoch)) return undefined;
   return { kind: token.kind, token, tenant };
 }

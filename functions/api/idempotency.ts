@@ -38,7 +38,7 @@ export async function idempotently<Plan>(
 
   const now = call.clock.now();
   const name = hash("sha256", key);
-  const owner = `${tenant.space}#${name}`;
+  const owner = `${tenant.id}#${name}`;
   const fingerprint = hash(
     "sha256",
     JSON.stringify([key, gateway.rawPath.toLowerCase().replace(/\/$/, ""), body]),
@@ -46,7 +46,7 @@ export async function idempotently<Plan>(
   const sealed = await call.keyring.seal({ plan }, owner);
   const record = await claimKey(
     call.table,
-    { space: tenant.space, name, fingerprint, sealed, expiresAt: now + KEEP_MS },
+    { tenantId: tenant.id, name, fingerprint, sealed, expiresAt: now + KEEP_MS },
     now,
   );
   if (!record) throw new Unavailable("An idempotency key was deleted while in use");

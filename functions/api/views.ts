@@ -9,7 +9,7 @@ import { formatTime } from "../model/time.ts";
 import type { Webhook } from "../model/webhook.ts";
 import { withRawMember } from "../requests/raw-json.ts";
 import type { Token } from "../store/tokens.ts";
-import type { Routed } from "../subscriptions/manage.ts";
+import type { SubscriptionWithRule } from "../subscriptions/manage.ts";
 import type { Answer } from "./schemas/answers.ts";
 
 export function timeOrNull(at: number | undefined): string | null {
@@ -24,14 +24,14 @@ export function tokenView({ id, createdAt }: Token): Answer<"Token"> {
   return { token_id: id, created_at: formatTime(createdAt) };
 }
 
-export function subscriptionView({ subscription, route }: Routed): Answer<"Subscription"> {
+export function subscriptionView({ subscription, rule }: SubscriptionWithRule): Answer<"Subscription"> {
   return {
     subscription_key: subscription.key,
     tenant_key: subscription.tenantKey,
     url: subscription.url,
     description: subscription.description,
-    event_types: route.eventTypes,
-    filter: route.filter ? Object.fromEntries(route.filter) : null,
+    event_types: rule.eventTypes,
+    filter: rule.filter ? Object.fromEntries(rule.filter) : null,
     retry_policy: subscription.retryPolicy,
     retry_gaps_seconds: [...gapsOf(subscription.retryPolicy)],
     timeout_seconds: subscription.timeoutSeconds,

@@ -32,11 +32,11 @@ const slotQueue = perInvocation<(request: undefined) => Promise<number>>();
 
 function reserveSlot(
   call: DispatchContext,
-  { space, key }: Subscription,
+  { tenantId, key }: Subscription,
   perSecond: number,
 ): Promise<number> {
   const reserve = (requests: undefined[]): Promise<number[]> =>
-    reserveSlots(call.table, { space, key, perSecond, count: requests.length, now: call.clock.now() });
+    reserveSlots(call.table, { tenantId, key, perSecond, count: requests.length, now: call.clock.now() });
   return slotQueue(call, `${key} ${perSecond}`, () => batcher(reserve))(undefined);
 }
 

@@ -39,7 +39,7 @@ export async function stage(call: DispatchContext, work: Work): Promise<Staged |
  *   tenant:                 sets ACTIVE -- release finds nothing
  */
 async function recheckHold(call: DispatchContext, webhook: Webhook): Promise<void> {
-  const subscription = await readSubscription(call.table, webhook.space, webhook.subscriptionKey);
+  const subscription = await readSubscription(call.table, webhook.tenantId, webhook.subscriptionKey);
   if (!subscription || subscription.status === "ACTIVE") await armWebhook(call, webhook, call.clock.now());
 }
 

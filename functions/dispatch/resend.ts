@@ -15,8 +15,8 @@ export async function resend(call: DispatchContext, webhook: Webhook): Promise<R
   if (isLeased(webhook, call.clock.now())) return { result: "busy" };
   if (call.config.paused) return { result: "paused" };
   const [subscription, message] = await together([
-    readSubscription(call.table, webhook.space, webhook.subscriptionKey),
-    readEvent(call.table, webhook.space, webhook.eventId),
+    readSubscription(call.table, webhook.tenantId, webhook.subscriptionKey),
+    readEvent(call.table, webhook.tenantId, webhook.eventId),
   ]);
   if (subscription?.status === "DISABLED") return { result: "disabled" };
   if (!message) throw new Unavailable("An open webhook's event is missing");

@@ -26,12 +26,12 @@ async function giveUp(
  */
 export async function wakeWebhook(
   call: DispatchContext,
-  space: string,
+  tenantId: string,
   id: string,
   probe = false,
 ): Promise<Webhook | undefined> {
   const { table, clock } = call;
-  const webhook = await readWebhook(table, space, id);
+  const webhook = await readWebhook(table, tenantId, id);
   if (webhook?.dueAt === undefined) return undefined;
   if (!isOpen(webhook) || isLeased(webhook, clock.now()))
     return followUp(call, webhook).then(() => undefined);
@@ -39,8 +39,8 @@ export async function wakeWebhook(
   const due = webhook.dueAt <= clock.now();
   const [tenant, subscription, event] = await together([
     readOwner(table, webhook),
-    readSubscription(table, space, webhook.subscriptionKey),
-    due || webhook.held ? readEvent(table, space, webhook.eventId) : undefined,
+    readSubscription(table, tenantId, webhook.subscriptionKey),
+    due || webhook.held ? readEvent(table, tenantId, webhook.eventId) : undefined,
   ]);
   if (!tenant) return removeWebhook(table, webhook);
   if (!subscription) return giveUp(call, webhook, "subscription_deleted");

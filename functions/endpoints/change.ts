@@ -14,12 +14,12 @@ import type { EndpointContext } from "./context.ts";
 export async function armSubscription(call: EndpointContext, subscription: Subscription): Promise<void> {
   const dueAt = dueAtOf(subscription);
   if (dueAt === undefined) return;
-  const { space, key, chores } = subscription;
+  const { tenantId, key, outbox } = subscription;
   // Chores make no requests, so a slow endpoint is no reason for them to wait.
   await call.timers.arm(
-    { kind: "subscription", space, key },
+    { kind: "subscription", tenantId, key },
     dueAt,
-    chores[0] ? "timers" : laneOf(subscription),
+    outbox[0] ? "timers" : laneOf(subscription),
   );
 }
 

@@ -4,15 +4,15 @@ import type { EndpointContext } from "./context.ts";
 
 export function openCredentials(
   call: EndpointContext,
-  { space, key, sealed }: Subscription,
+  { tenantId, key, sealed }: Subscription,
 ): Promise<Credentials> {
-  return call.keyring.open<Credentials>(sealed, `${space}#${key}`);
+  return call.keyring.open<Credentials>(sealed, `${tenantId}#${key}`);
 }
 
 export function sealCredentials(
   call: EndpointContext,
-  { space, key }: SubscriptionRef,
+  { tenantId, key }: SubscriptionRef,
   credentials: Credentials,
 ): Promise<string> {
-  return call.keyring.seal(credentials, `${space}#${key}`);
+  return call.keyring.seal(credentials, `${tenantId}#${key}`);
 }

@@ -50,7 +50,7 @@ async function withUnrecordedSuccess(
   const range = { from: idFloor(since - MINUTE_MS), to: idFloor(since + MINUTE_MS) };
   const filter = { status: "sent", subscriptionKey: subscription.key } as const;
   const rows = scanWebhooks(call.table, {
-    space: subscription.space,
+    tenantId: subscription.tenantId,
     range,
     filter,
     newestFirst: true,
@@ -88,13 +88,17 @@ export async function noteOutcome(
 
 /** A dead letter stays in the due index until this has been done, so a crash cannot leave it untold. */
 export async function reportDeadLetter(call: EndpointContext, webhook: Webhook): Promise<void> {
-  await changeHealth(call, { space: webhook.space, key: webhook.subscriptionKey }, async (subscription) => {
-    const checked = deservesError(subscription, webhook)
-      ? await withUnrecordedSuccess(call, subscription, webhook)
-      : subscription;
-    const judged = deservesError(checked, webhook) ? setStatus(checked, "ERROR", momentOf(call)) : checked;
-    return announceDeadLetter(judged, webhook, call.clock.now());
-  });
+  await changeHealth(
+    call,
+    { tenantId: webhook.tenantId, key: webhook.subscriptionKey },
+    async (subscription) => {
+      const checked = deservesError(subscription, webhook)
+        ? await withUnrecordedSuccess(call, subscription, webhook)
+        : subscription;
+      const judged = deservesError(checked, webhook) ? setStatus(checked, "ERROR", momentOf(call)) : checked;
+      return announceDeadLetter(judged, webhook, call.clock.now());
+    },
+  );
   if (await saveWebhook(call.table, reported(webhook), call.clock.now()))
     call.telemetry.count(METRICS.deadLetters);
 }

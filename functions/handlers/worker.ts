@@ -10,16 +10,16 @@ import { type Handler, lambda } from "./lambda.ts";
 import type { Runtime } from "./runtime.ts";
 
 function wake(call: Invocation, body: string): Promise<unknown> {
-  const { kind, space, key, armedFor } = decodeTimer(body);
+  const { kind, tenantId, key, armedFor } = decodeTimer(body);
   switch (kind) {
     case "webhook":
-      return wakeWebhook(call, space, key);
+      return wakeWebhook(call, tenantId, key);
     case "subscription":
-      return wakeSubscription(call, { space, key }, armedFor);
+      return wakeSubscription(call, { tenantId, key }, armedFor);
     case "job":
-      return wakeJob(call, space, key);
+      return wakeJob(call, tenantId, key);
     case "count":
-      return countInBackground(call, space);
+      return countInBackground(call, tenantId);
   }
 }
 

@@ -18,8 +18,8 @@ import {
 } from "./spans.ts";
 
 /**
- * No new row appears further back than this. A plan older than 15 s moves to a new id, the Lambda that took
- * it up ends within 45 s, and the rest is for a write that was still on its way then.
+ * Rows older than this can be counted for good, because no new row can still appear among them. A webhook is
+ * stored under an id at most 15 s old, by a Lambda that ends within 45 s; the rest allows for a delayed write.
  */
 const SETTLED_AFTER_MS = 100 * SECOND_MS;
 /** Left for the page of rows that the totals go with. */
@@ -55,7 +55,7 @@ function countRow(tally: Tally, row: Webhook, now: number): void {
 /** Counts rows in slices. With `keep`, it stores each slice that can gain no more rows as it goes. */
 async function countRows(
   call: HistoryContext,
-  space: string,
+  tenantId: string,
   range: IdRange,
   keep: boolean,
 ): Promise<CountedSpan[]> {
@@ -68,12 +68,12 @@ async function countRows(
   const cut = async (to: string): Promise<void> => {
     tally.to = to;
     slices.push(spanOf(tally, true));
-    if (keep && traceable && to <= settled) await saveTally(call.table, space, tally);
+    if (keep && traceable && to <= settled) await saveTally(call.table, tenantId, tally);
     tally = emptyTally({ from: to, to: range.to }, now + 365 * DAY_MS);
     traceable = true;
   };
   for await (const row of scanWebhooks(call.table, {
-    space,
+    tenantId,
     range,
     expect: 4 * SLICE_ROWS,
     only: COUNTED_FIELDS,
@@ -90,18 +90,18 @@ async function countRows(
 
 async function countGaps(
   call: HistoryContext,
-  space: string,
+  tenantId: string,
   spans: Span[],
   keep: boolean,
 ): Promise<CountedSpan[]> {
   const counted = spans.map((span) =>
-    span.tally ? [span as CountedSpan] : countRows(call, space, span, keep),
+    span.tally ? [span as CountedSpan] : countRows(call, tenantId, span, keep),
   );
   return (await together(counted)).flat();
 }
 
 /** Stores the sum of each long enough run of tallies that are final, so later readers need not read them all. */
-async function storeSums(call: HistoryContext, space: string, spans: CountedSpan[]): Promise<void> {
+async function storeSums(call: HistoryContext, tenantId: string, spans: CountedSpan[]): Promise<void> {
   const now = call.clock.now();
   const settled = idFloor(now - SETTLED_AFTER_MS);
   let tallies = spans.map((span) => span.tally);
@@ -115,7 +115,7 @@ async function storeSums(call: HistoryContext, space: string, spans: CountedSpan
       if (summable && run.filter((part) => part.level === level).length < TALLIES_PER_SUM) continue;
       const sum = summable ? sumTallies(run as [Tally], level + 1) : undefined;
       if (sum && sum.byType.size + sum.byHour.size / 4 <= MAX_CELLS) {
-        await saveTally(call.table, space, sum);
+        await saveTally(call.table, tenantId, sum);
         run = [sum];
       }
       next.push(...run);
@@ -125,38 +125,42 @@ async function storeSums(call: HistoryContext, space: string, spans: CountedSpan
   }
 }
 
-function isDueForRecount({ tally, fresh }: Span, now: number): boolean {
-  return !fresh && tally?.recountAt !== undefined && tally.recountAt <= now;
+function isDueForRecount({ tally, current }: Span, now: number): boolean {
+  return !current && tally?.recountAt !== undefined && tally.recountAt <= now;
 }
 
-async function countAll(call: HistoryContext, space: string, spans: Span[]): Promise<CountedSpan[]> {
-  const counted = await countGaps(call, space, spans, true);
-  await storeSums(call, space, counted);
+async function countAll(call: HistoryContext, tenantId: string, spans: Span[]): Promise<CountedSpan[]> {
+  const counted = await countGaps(call, tenantId, spans, true);
+  await storeSums(call, tenantId, counted);
   return counted;
 }
 
 /** Counts a range without storing anything, from tallies of `level` and below and from rows. */
 export async function measure(
   call: HistoryContext,
-  space: string,
+  tenantId: string,
   range: IdRange,
   level: number,
 ): Promise<CountedSpan[]> {
-  return countGaps(call, space, await coverWithTallies(call, space, range, level), false);
+  return countGaps(call, tenantId, await coverWithTallies(call, tenantId, range, level), false);
 }
 
 /**
  * Counts a range of a tenant's webhooks, oldest first. The whole history is brought up to date on the way,
  * so tallies always begin where others end. Throws OutOfTime, having kept its progress, if that takes too long.
  */
-export async function census(call: HistoryContext, space: string, range: IdRange): Promise<CountedSpan[]> {
-  const spans = await countAll(call, space, await coverWithTallies(call, space, ALL_IDS));
-  if (spans.some((span) => isDueForRecount(span, call.clock.now()))) await askForCount(call, space);
+export async function countRange(
+  call: HistoryContext,
+  tenantId: string,
+  range: IdRange,
+): Promise<CountedSpan[]> {
+  const spans = await countAll(call, tenantId, await coverWithTallies(call, tenantId, ALL_IDS));
+  if (spans.some((span) => isDueForRecount(span, call.clock.now()))) await askForCount(call, tenantId);
   const clipped = spans.map((span) => {
     const part = intersect(span, range);
     return part.from === span.from && part.to === span.to
       ? [span]
-      : measure(call, space, part, span.tally.level - 1);
+      : measure(call, tenantId, part, span.tally.level - 1);
   });
   return (await together(clipped)).flat();
 }
@@ -164,28 +168,28 @@ export async function census(call: HistoryContext, space: string, range: IdRange
 /** Resolves to undefined if the count could not catch up in this invocation, and has the worker go on with it. */
 export async function unlessOutOfTime<T>(
   call: HistoryContext,
-  space: string,
+  tenantId: string,
   counting: Promise<T>,
 ): Promise<T | undefined> {
   try {
     return await counting;
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
-    await askForCount(call, space);
+    await askForCount(call, tenantId);
     return undefined;
   }
 }
 
-/** The worker's census. It also recounts slices that had open webhooks, which readers leave to it. */
-export async function countInBackground(call: HistoryContext, space: string): Promise<void> {
+/** The worker's count. It also recounts slices that had open webhooks, which readers leave to it. */
+export async function countInBackground(call: HistoryContext, tenantId: string): Promise<void> {
   const recountThenSum = async (): Promise<void> => {
     const spans: Span[] = [];
-    for (const span of await coverWithTallies(call, space, ALL_IDS)) {
+    for (const span of await coverWithTallies(call, tenantId, ALL_IDS)) {
       spans.push(
-        ...(isDueForRecount(span, call.clock.now()) ? await countRows(call, space, span, true) : [span]),
+        ...(isDueForRecount(span, call.clock.now()) ? await countRows(call, tenantId, span, true) : [span]),
       );
     }
-    await countAll(call, space, spans);
+    await countAll(call, tenantId, spans);
   };
-  await unlessOutOfTime(call, space, recountThenSum());
+  await unlessOutOfTime(call, tenantId, recountThenSum());
 }

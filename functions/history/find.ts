@@ -2,19 +2,19 @@ import { together } from "../async/together.ts";
 import { countsBySubscription, openOf, totalOf, type WebhookFilter } from "../model/tally.ts";
 import { isExpired, type Webhook } from "../model/webhook.ts";
 import { take } from "../store/streams.ts";
-import { scanTrouble, type Trouble } from "../store/unsent.ts";
+import { scanUnsent, type UnsentGroup } from "../store/unsent.ts";
 import { readWebhook, scanWebhooks } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
 import { coverWithTallies, type Span } from "./spans.ts";
 
 export interface Search {
-  space: string;
+  tenantId: string;
   filter: WebhookFilter;
   /** About how many the caller will read. */
   expect: number;
 }
 
-const TROUBLES_OF: Record<string, Trouble[] | undefined> = {
+const GROUPS_OF: Record<string, UnsentGroup[] | undefined> = {
   failed: ["failed"],
   pending_shipment: ["waiting"],
   on_queue: ["waiting", "held"],
@@ -39,14 +39,14 @@ async function* fromIndex(
   call: HistoryContext,
   search: Search,
   span: Span,
-  troubles: Trouble[],
+  groups: UnsentGroup[],
 ): AsyncGenerator<Webhook> {
-  const { space, filter, expect } = search;
+  const { tenantId, filter, expect } = search;
   const subscriptionKeys = [...possibleMatches(span, filter).keys()];
-  const candidates = scanTrouble(call.table, {
-    space,
+  const candidates = scanUnsent(call.table, {
+    tenantId,
     subscriptionKeys,
-    troubles,
+    groups,
     range: span,
     newestFirst: true,
     expect,
@@ -62,26 +62,26 @@ async function* fromIndex(
     }
   }
   for (let ids = await take(matchingIds(), expect); ids.length > 0; ids = await take(matchingIds(), expect)) {
-    for (const webhook of await together(ids.map((id) => readWebhook(call.table, space, id)))) {
+    for (const webhook of await together(ids.map((id) => readWebhook(call.table, tenantId, id)))) {
       if (webhook && webhook.status === filter.status) yield webhook;
     }
   }
 }
 
 async function* inSpan(call: HistoryContext, search: Search, span: Span): AsyncGenerator<Webhook> {
-  const { space, filter } = search;
+  const { tenantId, filter } = search;
   const { tally } = span;
   const most = [...possibleMatches(span, filter).values()].reduce((sum, count) => sum + count, 0);
   if (tally && most === 0) return;
-  const troubles = TROUBLES_OF[filter.status ?? ""];
-  if (tally && !span.fresh && troubles) return yield* fromIndex(call, search, span, troubles);
+  const groups = GROUPS_OF[filter.status ?? ""];
+  if (tally && !span.current && groups) return yield* fromIndex(call, search, span, groups);
   const rowsPerMatch = tally ? tally.rows / most : 1;
   if (tally && tally.level > 0 && rowsPerMatch > SPARSE) {
-    return yield* findWebhooks(call, search, await coverWithTallies(call, space, span, tally.level - 1));
+    return yield* findWebhooks(call, search, await coverWithTallies(call, tenantId, span, tally.level - 1));
   }
   const range = { from: span.from, to: span.to };
   yield* scanWebhooks(call.table, {
-    space,
+    tenantId,
     range,
     filter,
     newestFirst: true,

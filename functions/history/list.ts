@@ -2,13 +2,13 @@ import type { IdRange } from "../model/ids.ts";
 import { countMatches, type WebhookFilter } from "../model/tally.ts";
 import type { Webhook } from "../model/webhook.ts";
 import type { HistoryContext } from "./context.ts";
-import { census, measure, unlessOutOfTime } from "./count.ts";
+import { countRange, measure, unlessOutOfTime } from "./count.ts";
 import { findWebhooks } from "./find.ts";
 import { type CountedSpan, coverWithTallies, SLICE_ROWS, type Span } from "./spans.ts";
 import { refreshStatuses } from "./statuses.ts";
 
 export interface Listing {
-  space: string;
+  tenantId: string;
   filter: WebhookFilter;
   range: IdRange;
   size: number;
@@ -23,13 +23,13 @@ export interface Page {
 
 async function readPage(
   call: HistoryContext,
-  { space, filter, size }: Listing,
+  { tenantId, filter, size }: Listing,
   spans: Span[],
   skip: number,
 ): Promise<Page> {
   const webhooks: Webhook[] = [];
   let skipped = 0;
-  for await (const webhook of findWebhooks(call, { space, filter, expect: skip + size + 1 }, spans)) {
+  for await (const webhook of findWebhooks(call, { tenantId, filter, expect: skip + size + 1 }, spans)) {
     if (skipped++ < skip) continue;
     if (webhooks.length === size) return { webhooks, more: true };
     webhooks.push(webhook);
@@ -39,10 +39,10 @@ async function readPage(
 
 function forFilter(
   call: HistoryContext,
-  { space, filter }: Listing,
+  { tenantId, filter }: Listing,
   spans: CountedSpan[],
 ): Promise<CountedSpan[]> | CountedSpan[] {
-  return filter.status ? refreshStatuses(call, space, spans, filter.subscriptionKey) : spans;
+  return filter.status ? refreshStatuses(call, tenantId, spans, filter.subscriptionKey) : spans;
 }
 
 /** Drops the newest `skip` matches by their tallies, as far as that is cheaper than reading them. */
@@ -62,7 +62,11 @@ async function seek(
     if (matches <= left) left -= matches;
     else
       spans.push(
-        ...(await forFilter(call, listing, await measure(call, listing.space, span, span.tally.level - 1))),
+        ...(await forFilter(
+          call,
+          listing,
+          await measure(call, listing.tenantId, span, span.tally.level - 1),
+        )),
       );
   }
   return { spans, skip: left };
@@ -70,17 +74,17 @@ async function seek(
 
 /** The newest webhooks in the range, without totals. */
 export async function listFromCursor(call: HistoryContext, listing: Listing, skip = 0): Promise<Page> {
-  return readPage(call, listing, await coverWithTallies(call, listing.space, listing.range), skip);
+  return readPage(call, listing, await coverWithTallies(call, listing.tenantId, listing.range), skip);
 }
 
 export async function listPage(call: HistoryContext, listing: Listing, page: number): Promise<Page> {
   const skip = (page - 1) * listing.size;
   const locate = async (): Promise<{ spans: Span[]; skip: number; total: number }> => {
-    const spans = await forFilter(call, listing, await census(call, listing.space, listing.range));
+    const spans = await forFilter(call, listing, await countRange(call, listing.tenantId, listing.range));
     const total = spans.reduce((sum, span) => sum + countMatches(span.tally, listing.filter), 0);
     return { ...(await seek(call, listing, spans, skip)), total };
   };
-  const located = await unlessOutOfTime(call, listing.space, locate());
+  const located = await unlessOutOfTime(call, listing.tenantId, locate());
   if (!located) return listFromCursor(call, listing, skip);
   return { ...(await readPage(call, listing, located.spans, located.skip)), total: located.total };
 }

@@ -12,15 +12,15 @@ export const TOP_LEVEL = 4;
 export interface Span extends IdRange {
   tally?: Tally;
   /** The tally was counted from rows just now, so its statuses are current. */
-  fresh?: boolean;
+  current?: boolean;
 }
 
 export interface CountedSpan extends Span {
   tally: Tally;
 }
 
-export function spanOf(tally: Tally, fresh = false): CountedSpan {
-  return { from: tally.from, to: tally.to, tally, fresh };
+export function spanOf(tally: Tally, current = false): CountedSpan {
+  return { from: tally.from, to: tally.to, tally, current };
 }
 
 /**
@@ -29,19 +29,19 @@ export function spanOf(tally: Tally, fresh = false): CountedSpan {
  */
 export async function coverWithTallies(
   call: HistoryContext,
-  space: string,
+  tenantId: string,
   range: IdRange,
   level = TOP_LEVEL,
 ): Promise<Span[]> {
   if (range.from >= range.to) return [];
   if (level < 0) return [{ from: range.from, to: range.to }];
-  const tallies = await readTallies(call.table, { space, level, range, now: call.clock.now() });
+  const tallies = await readTallies(call.table, { tenantId, level, range, now: call.clock.now() });
   const parts: (Span[] | Promise<Span[]>)[] = [];
   let from = range.from;
   for (const tally of tallies) {
-    parts.push(coverWithTallies(call, space, { from, to: tally.from }, level - 1), [spanOf(tally)]);
+    parts.push(coverWithTallies(call, tenantId, { from, to: tally.from }, level - 1), [spanOf(tally)]);
     from = tally.to;
   }
-  parts.push(coverWithTallies(call, space, { from, to: range.to }, level - 1));
+  parts.push(coverWithTallies(call, tenantId, { from, to: range.to }, level - 1));
   return (await together(parts)).flat();
 }

@@ -2,7 +2,7 @@ import type { IdRange } from "../model/ids.ts";
 import { addCounts, type Cells, type Counts, cellOf, splitCellName } from "../model/tally.ts";
 import { HOUR_MS } from "../model/time.ts";
 import type { HistoryContext } from "./context.ts";
-import { census, unlessOutOfTime } from "./count.ts";
+import { countRange, unlessOutOfTime } from "./count.ts";
 import { refreshStatuses } from "./statuses.ts";
 
 export interface HourCounts {
@@ -13,12 +13,12 @@ export interface HourCounts {
 /** By hour of creation, oldest first, without empty hours. Undefined if the count has not caught up. */
 export async function countByHour(
   call: HistoryContext,
-  { space, range, subscriptionKey }: { space: string; range: IdRange; subscriptionKey?: string },
+  { tenantId, range, subscriptionKey }: { tenantId: string; range: IdRange; subscriptionKey?: string },
 ): Promise<HourCounts[] | undefined> {
-  const counting = census(call, space, range).then((spans) =>
-    refreshStatuses(call, space, spans, subscriptionKey),
+  const counting = countRange(call, tenantId, range).then((spans) =>
+    refreshStatuses(call, tenantId, spans, subscriptionKey),
   );
-  const spans = await unlessOutOfTime(call, space, counting);
+  const spans = await unlessOutOfTime(call, tenantId, counting);
   if (!spans) return undefined;
   const hours: Cells = new Map();
   for (const { tally } of spans) {

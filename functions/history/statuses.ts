@@ -1,15 +1,15 @@
 import { together } from "../async/together.ts";
 import { cellsFor, countsBySubscription, noCounts, openOf, splitCellName, totalOf } from "../model/tally.ts";
 import { isExpired } from "../model/webhook.ts";
-import { scanTrouble } from "../store/unsent.ts";
+import { scanUnsent } from "../store/unsent.ts";
 import type { HistoryContext } from "./context.ts";
 import { checkTime } from "./count.ts";
 import { type CountedSpan, SLICE_ROWS } from "./spans.ts";
 
-/** A webhook that is not in the trouble index has been sent. `run` is adjacent spans, oldest first. */
+/** A webhook that is not in the state index has been sent. `run` is adjacent spans, oldest first. */
 async function refreshRun(
   call: HistoryContext,
-  space: string,
+  tenantId: string,
   run: CountedSpan[],
   subscriptionKey: string | undefined,
 ): Promise<void> {
@@ -26,11 +26,11 @@ async function refreshRun(
     }
   }
   const range = { from: run[0]?.from ?? "", to: run.at(-1)?.to ?? "" };
-  const troubles = ["waiting", "held", "failed"] as const;
-  const scan = { space, subscriptionKeys: [...open], troubles: [...troubles], range, expect: 4 * SLICE_ROWS };
+  const groups = ["waiting", "held", "failed"] as const;
+  const scan = { tenantId, subscriptionKeys: [...open], groups: [...groups], range, expect: 4 * SLICE_ROWS };
   let index = 0;
   let lastId = "";
-  for await (const row of scanTrouble(call.table, scan)) {
+  for await (const row of scanUnsent(call.table, scan)) {
     // A lagging index can show one webhook in two places.
     if (row.id === lastId || isExpired(row, call.clock.now())) continue;
     lastId = row.id;
@@ -47,17 +47,17 @@ async function refreshRun(
 /** Brings up to date, in place, the statuses in stored tallies that were counted with webhooks still open. */
 export async function refreshStatuses(
   call: HistoryContext,
-  space: string,
+  tenantId: string,
   spans: CountedSpan[],
   subscriptionKey: string | undefined,
 ): Promise<CountedSpan[]> {
   const runs: CountedSpan[][] = [];
   for (const span of spans) {
-    if (span.fresh || span.tally.recountAt === undefined) continue;
+    if (span.current || span.tally.recountAt === undefined) continue;
     const run = runs.at(-1);
     if (run?.at(-1)?.to === span.from) run.push(span);
     else runs.push([span]);
   }
-  await together(runs.map((run) => refreshRun(call, space, run, subscriptionKey)));
+  await together(runs.map((run) => refreshRun(call, tenantId, run, subscriptionKey)));
   return spans;
 }

@@ -2,18 +2,24 @@ import type { DispatchContext } from "../dispatch/context.ts";
 import { idAfter } from "../model/ids.ts";
 import type { Job } from "../model/job.ts";
 import { take } from "../store/streams.ts";
-import { scanTrouble, type Trouble } from "../store/unsent.ts";
+import { scanUnsent, type UnsentGroup } from "../store/unsent.ts";
 
 /** The ids for a job's next step, oldest first, and the cursor that follows them unless they are the last. */
 export async function nextCandidates(
   call: DispatchContext,
-  job: Pick<Job, "space" | "subscriptionKey" | "range" | "cursor">,
-  troubles: Trouble[],
+  job: Pick<Job, "tenantId" | "subscriptionKey" | "range" | "cursor">,
+  groups: UnsentGroup[],
   count: number,
 ): Promise<{ ids: string[]; cursor?: string }> {
   const range = { from: job.cursor ?? job.range.from, to: job.range.to };
-  const scan = { space: job.space, subscriptionKeys: [job.subscriptionKey], troubles, range, expect: count };
-  const ids = (await take(scanTrouble(call.table, scan), count)).map((row) => row.id);
+  const scan = {
+    tenantId: job.tenantId,
+    subscriptionKeys: [job.subscriptionKey],
+    groups,
+    range,
+    expect: count,
+  };
+  const ids = (await take(scanUnsent(call.table, scan), count)).map((row) => row.id);
   const last = ids[count - 1];
   // A lagging index can show one webhook in two places.
   return { ids: [...new Set(ids)], cursor: last && idAfter(last) };

@@ -4,18 +4,18 @@ import { wakeWebhook } from "../dispatch/wake-webhook.ts";
 import { ALL_IDS } from "../model/ids.ts";
 import { advance, type Job, MAX_STEP_SIZE } from "../model/job.ts";
 import type { SubscriptionRef } from "../model/subscription.ts";
-import { routeOf, type Tenant } from "../model/tenant.ts";
+import { ruleOf, type Tenant } from "../model/tenant.ts";
 import { changeTenant, readOwner } from "../store/tenants.ts";
 import { nextCandidates } from "./candidates.ts";
 
-export function removeRoute(
+export function removeRule(
   call: DispatchContext,
   tenant: Tenant,
   subscriptionKey: string,
 ): Promise<Tenant | undefined> {
   return changeTenant(call.table, tenant, (current) =>
-    routeOf(current, subscriptionKey)
-      ? { ...current, routes: current.routes.filter((route) => route.subscriptionKey !== subscriptionKey) }
+    ruleOf(current, subscriptionKey)
+      ? { ...current, rules: current.rules.filter((rule) => rule.subscriptionKey !== subscriptionKey) }
       : current,
   );
 }
@@ -26,18 +26,18 @@ async function closeSome(
   job: Parameters<typeof nextCandidates>[1],
 ): Promise<string | undefined> {
   const { ids, cursor } = await nextCandidates(call, job, ["waiting", "held"], MAX_STEP_SIZE);
-  await together(ids.map((id) => wakeWebhook(call, job.space, id)));
+  await together(ids.map((id) => wakeWebhook(call, job.tenantId, id)));
   return cursor;
 }
 
 /** One step ahead of the job, so that a small backlog is closed by the time the DELETE is answered. */
-export async function closeNow(call: DispatchContext, { space, key }: SubscriptionRef): Promise<void> {
-  await closeSome(call, { space, subscriptionKey: key, range: ALL_IDS });
+export async function closeNow(call: DispatchContext, { tenantId, key }: SubscriptionRef): Promise<void> {
+  await closeSome(call, { tenantId, subscriptionKey: key, range: ALL_IDS });
 }
 
-/** Each pass removes the route, since a slow repeat of the subscription's creation can put it back. */
+/** Each pass removes the routing rule again: a delayed retry of the create request may have put it back. */
 export async function closeStep(call: DispatchContext, job: Job): Promise<Job> {
   const tenant = job.cursor === undefined && (await readOwner(call.table, job));
-  if (tenant) await removeRoute(call, tenant, job.subscriptionKey);
+  if (tenant) await removeRule(call, tenant, job.subscriptionKey);
   return advance(job, await closeSome(call, job), call.clock.now());
 }

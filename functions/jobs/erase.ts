@@ -3,11 +3,11 @@ import { advance, type Job } from "../model/job.ts";
 import { eraseSome } from "../store/erasure.ts";
 import { removeTenant, removeTombstone } from "../store/tenants.ts";
 
-/** What has been deleted is not found again, so the cursor only says that there may be more. */
+/** Each step starts from the top, since what it deleted is gone. The cursor is only a flag for "more to do". */
 export async function eraseStep(call: DispatchContext, job: Job): Promise<Job> {
-  if (job.cursor === undefined) await removeTenant(call.table, job.tenantKey, job.space);
-  const erased = await eraseSome(call.table, job.space, job.key);
+  if (job.cursor === undefined) await removeTenant(call.table, job.tenantKey, job.tenantId);
+  const erased = await eraseSome(call.table, job.tenantId, job.key);
   const next = advance(job, erased > 0 ? "more" : undefined, call.clock.now());
-  if (next.dueAt === undefined) await removeTombstone(call.table, job.tenantKey, job.space);
+  if (next.dueAt === undefined) await removeTombstone(call.table, job.tenantKey, job.tenantId);
   return next;
 }

@@ -16,8 +16,8 @@ async function recoverOne(
   subscription: Subscription,
   id: string,
 ): Promise<Webhook | undefined> {
-  const { space } = job;
-  const found = await readWebhook(call.table, space, id);
+  const { tenantId } = job;
+  const found = await readWebhook(call.table, tenantId, id);
   if (found?.status !== "failed" || found.ping || isExpired(found, call.clock.now())) return undefined;
   // A later pass is for dead letters that the index showed late, not for those that have died since.
   if (job.pass > 0 && (found.failedAt ?? 0) > job.createdAt + SKEW_MS) return undefined;
@@ -26,8 +26,8 @@ async function recoverOne(
   const dead = found.replayId ? found : await markReplayed(call, found, mark);
   if (!dead?.replayId) return undefined;
   // Whoever chose the id may have crashed before making the replay.
-  const { webhook: made } = await readPlanned(call.table, space, dead.replayId);
-  const event = made ? undefined : await readEvent(call.table, space, dead.eventId);
+  const { webhook: made } = await readPlanned(call.table, tenantId, dead.replayId);
+  const event = made ? undefined : await readEvent(call.table, tenantId, dead.eventId);
   const [webhook] = event
     ? await replay(call, event, [{ id: dead.replayId, subscription, replayOf: id }])
     : [made];

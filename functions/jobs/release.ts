@@ -14,7 +14,7 @@ export async function releaseStep(
   if (subscription?.status !== "ACTIVE" || subscription.releaseKey !== job.key)
     return finish(job, call.clock.now());
   const { ids, cursor } = await nextCandidates(call, job, ["held"], job.stepSize);
-  const woken = await together(ids.map((id) => wakeWebhook(call, job.space, id)));
+  const woken = await together(ids.map((id) => wakeWebhook(call, job.tenantId, id)));
   const now = call.clock.now();
   const step = woken.filter((webhook) => webhook !== undefined);
   return pace(advance(job, cursor, now), step, subscription.health.recoveredAt, now);

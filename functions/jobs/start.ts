@@ -5,8 +5,8 @@ import type { Tenant } from "../model/tenant.ts";
 import { saveJob } from "../store/jobs.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
 
-export async function armJob(call: DispatchContext, { space, key, dueAt }: Job): Promise<void> {
-  if (dueAt !== undefined) await call.timers.arm({ kind: "job", space, key }, dueAt, "bulk");
+export async function armJob(call: DispatchContext, { tenantId, key, dueAt }: Job): Promise<void> {
+  if (dueAt !== undefined) await call.timers.arm({ kind: "job", tenantId, key }, dueAt, "bulk");
 }
 
 interface NewJob {
@@ -26,7 +26,7 @@ export async function startJob(
   const now = call.clock.now();
   const draft: Job = {
     ...job,
-    space: tenant.space,
+    tenantId: tenant.id,
     tenantKey: tenant.key,
     range,
     createdAt: now,

@@ -26,9 +26,9 @@ const STEPS: Record<
 };
 
 /** Takes one bounded step and goes to the back of the queue, so that jobs take turns. */
-export async function wakeJob(call: DispatchContext, space: string, key: string): Promise<void> {
+export async function wakeJob(call: DispatchContext, tenantId: string, key: string): Promise<void> {
   const { table } = call;
-  const found = await readJob(table, space, key);
+  const found = await readJob(table, tenantId, key);
   if (found?.dueAt === undefined) return;
   if (call.config.paused && (found.kind === "release" || found.kind === "recover")) return;
   if (found.dueAt > call.clock.now()) return armJob(call, found);
@@ -38,7 +38,7 @@ export async function wakeJob(call: DispatchContext, space: string, key: string)
   const erasing = job.kind === "erase";
   const [tenant, subscription] = erasing
     ? []
-    : await together([readOwner(table, job), readSubscription(table, space, job.subscriptionKey)]);
+    : await together([readOwner(table, job), readSubscription(table, tenantId, job.subscriptionKey)]);
   if (!erasing && !tenant) return removeJob(table, job);
   const next = await STEPS[job.kind](call, job, subscription);
   if (erasing && next.dueAt === undefined) return removeJob(table, job);

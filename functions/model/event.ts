@@ -12,7 +12,7 @@ export interface Message {
 }
 
 export interface StoredEvent extends Message {
-  space: string;
+  tenantId: string;
   /** The webhooks this event must have. Whoever finds one missing creates it. */
   plan: [subscriptionKey: string, webhookId: string][];
   expiresAt: number;

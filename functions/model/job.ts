@@ -5,7 +5,7 @@ import type { Webhook } from "./webhook.ts";
 export type JobKind = "release" | "recover" | "close" | "erase";
 
 export interface Job {
-  space: string;
+  tenantId: string;
   key: string;
   kind: JobKind;
   tenantKey: string;

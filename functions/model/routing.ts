@@ -1,7 +1,7 @@
 export type FilterValue = string | number | boolean | null;
 
 /** What decides whether an event is for a subscription. It lives on the tenant, so a publish reads one item. */
-export interface Route {
+export interface RoutingRule {
   subscriptionKey: string;
   eventTypes: string[];
   /** A list, not a map: a path is the tenant's text and may be `__proto__`. */
@@ -23,12 +23,16 @@ function valueAt(data: unknown, path: string): unknown {
 }
 
 /** `data` is called only if a filter needs it. */
-export function matchingSubscriptions(routes: Route[], eventType: string, data: () => unknown): string[] {
-  return routes
+export function matchingSubscriptions(
+  rules: RoutingRule[],
+  eventType: string,
+  data: () => unknown,
+): string[] {
+  return rules
     .filter(
       ({ eventTypes, filter = [] }) =>
         eventTypes.some((pattern) => typeMatches(pattern, eventType)) &&
         filter.every(([path, allowed]) => allowed.includes(valueAt(data(), path) as FilterValue)),
     )
-    .map((route) => route.subscriptionKey);
+    .map((rule) => rule.subscriptionKey);
 }

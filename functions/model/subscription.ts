@@ -23,7 +23,7 @@ export interface Notice {
  * Work that a change has made necessary. It is stored in the same write as the change, so a crash cannot
  * part the two. Each is safe to do twice.
  */
-export type Chore = Notice | { kind: "release" | "close"; id: string; at: number };
+export type OutboxEntry = Notice | { kind: "release" | "close"; id: string; at: number };
 
 export interface Health {
   /** The first failure since the last success. Successes are not written down unless they end such a run. */
@@ -37,7 +37,7 @@ export interface Health {
 }
 
 export interface SubscriptionRef {
-  space: string;
+  tenantId: string;
   key: string;
 }
 
@@ -65,7 +65,7 @@ export interface Subscription extends SubscriptionRef {
   deadLetterNotices?: { since: number; count: number };
   /** Names the release job of the latest turn to ACTIVE. Earlier ones stop. */
   releaseKey?: string;
-  chores: Chore[];
+  outbox: OutboxEntry[];
   deleted?: true;
   expiresAt?: number;
   rev?: string;
@@ -88,8 +88,8 @@ export function holds({ status }: Subscription, webhook: Webhook): boolean {
   return !(status === "ERROR" && underWay);
 }
 
-export function dueAtOf({ chores, nextPing }: Subscription): number | undefined {
-  return chores[0] ? Math.min(chores[0].at, nextPing?.at ?? Number.POSITIVE_INFINITY) : nextPing?.at;
+export function dueAtOf({ outbox, nextPing }: Subscription): number | undefined {
+  return outbox[0] ? Math.min(outbox[0].at, nextPing?.at ?? Number.POSITIVE_INFINITY) : nextPing?.at;
 }
 
 export interface Moment {
@@ -117,8 +117,8 @@ export function notify(
   subscription: Subscription,
   notice: { type: NoticeType; at: number; id?: string; data: Record<string, unknown> },
 ): Subscription {
-  const { tenantKey, key, url, chores } = subscription;
-  if (tenantKey === PLATFORM_TENANT || chores.length >= MAX_WAITING_NOTICES) return subscription;
+  const { tenantKey, key, url, outbox } = subscription;
+  if (tenantKey === PLATFORM_TENANT || outbox.length >= MAX_WAITING_NOTICES) return subscription;
   const data = JSON.stringify({
     tenant_key: tenantKey,
     subscription_key: key,
@@ -128,7 +128,7 @@ export function notify(
   const id = notice.id ?? `notice_${randomHex(32)}`;
   return {
     ...subscription,
-    chores: [...chores, { kind: "notice", id, type: notice.type, at: notice.at, data }],
+    outbox: [...outbox, { kind: "notice", id, type: notice.type, at: notice.at, data }],
   };
 }
 
@@ -147,8 +147,8 @@ export function setStatus(
   });
   if (status !== "ACTIVE") return changed;
   const id = `release_${randomHex(24)}`;
-  const others = changed.chores.filter((chore) => chore.kind !== "release");
-  return { ...changed, releaseKey: id, chores: [...others, { kind: "release", id, at }] };
+  const others = changed.outbox.filter((entry) => entry.kind !== "release");
+  return { ...changed, releaseKey: id, outbox: [...others, { kind: "release", id, at }] };
 }
 
 /** A new URL starts with a clean record and, unless the subscription is disabled, must prove itself. */
@@ -164,15 +164,15 @@ export function setUrl(
   return planPing(setStatus(moved, verify ? "PENDING" : "ACTIVE", moment), 0, moment);
 }
 
-/** The tombstone keeps no credentials. It stays long enough for its chores and for late retries of a create. */
+/** The tombstone keeps no credentials. It stays long enough for its outbox and for late retries of a create. */
 export function markDeleted(subscription: Subscription, now: number): Subscription {
-  const close: Chore = { kind: "close", id: `close_${subscription.key}`, at: now };
+  const close: OutboxEntry = { kind: "close", id: `close_${subscription.key}`, at: now };
   return {
     ...subscription,
     deleted: true,
     sealed: "",
     nextPing: undefined,
-    chores: [...subscription.chores, close],
+    outbox: [...subscription.outbox, close],
     expiresAt: now + 30 * DAY_MS,
   };
 }

@@ -1,4 +1,4 @@
-import type { Route } from "./routing.ts";
+import type { RoutingRule } from "./routing.ts";
 
 export const PLATFORM_TENANT = "_platform";
 export const MAX_SUBSCRIPTIONS = 50;
@@ -6,16 +6,16 @@ export const MAX_SUBSCRIPTIONS = 50;
 export interface Tenant {
   key: string;
   /** Random, and part of the key of all the tenant owns: one deleted and made again inherits nothing. */
-  space: string;
+  id: string;
   name?: string;
   createdAt: number;
-  /** A subscription exists for its tenant exactly while it has a route here. */
-  routes: Route[];
+  /** A subscription exists for its tenant exactly while it has a routing rule here. */
+  rules: RoutingRule[];
   /** Portal tokens work only while they carry this number. */
   portalEpoch: number;
   rev?: string;
 }
 
-export function routeOf(tenant: Tenant, subscriptionKey: string): Route | undefined {
-  return tenant.routes.find((route) => route.subscriptionKey === subscriptionKey);
+export function ruleOf(tenant: Tenant, subscriptionKey: string): RoutingRule | undefined {
+  return tenant.rules.find((rule) => rule.subscriptionKey === subscriptionKey);
 }

@@ -3,6 +3,6 @@ export const TIMER_KINDS = ["webhook", "subscription", "job", "count"] as const;
 /** A hint to look at an item. It carries no state: the item says whether anything is due. */
 export interface Timer {
   kind: (typeof TIMER_KINDS)[number];
-  space: string;
+  tenantId: string;
   key: string;
 }

@@ -18,7 +18,7 @@ export type FailureReason = (typeof FAILURE_REASONS)[number];
 export type Lane = "timers" | "bulk";
 
 export interface Webhook {
-  space: string;
+  tenantId: string;
   id: string;
   tenantKey: string;
   subscriptionKey: string;

@@ -12,8 +12,9 @@ import { movePlanned, readPlanned } from "../store/webhooks.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
 
 /**
- * An id holds its webhook's creation time, and the past is counted only once. So a webhook planned longer
- * ago than this, by a request that then crashed, is not put into the past: it moves to a new id.
+ * A webhook's id contains its creation time, and the history counts each stretch of time only once. A webhook
+ * that was planned longer ago than this, by a request that then crashed, would appear in a stretch that may
+ * already be counted. It is given a new id instead.
  */
 const PLAN_GOES_STALE_MS = 15 * SECOND_MS;
 
@@ -29,7 +30,7 @@ export interface Planned {
   replayOf?: string;
 }
 
-type Placed = { staged: Staged } | { existing: Webhook } | undefined;
+type Created = { staged: Staged } | { existing: Webhook } | undefined;
 
 function draft(
   call: DispatchContext,
@@ -38,7 +39,7 @@ function draft(
   subscription: Subscription,
 ): Webhook {
   return {
-    space: event.space,
+    tenantId: event.tenantId,
     id,
     tenantKey: subscription.tenantKey,
     subscriptionKey: subscription.key,
@@ -53,10 +54,10 @@ function draft(
   };
 }
 
-async function place(call: DispatchContext, planned: Planned): Promise<Placed> {
+async function createWebhook(call: DispatchContext, planned: Planned): Promise<Created> {
   const { event, subscription, urgency } = planned;
-  const { space } = event;
-  const found = planned.mayExist ? await readPlanned(call.table, space, planned.id) : { id: planned.id };
+  const { tenantId } = event;
+  const found = planned.mayExist ? await readPlanned(call.table, tenantId, planned.id) : { id: planned.id };
   if (found.webhook) return { existing: found.webhook };
   if (!subscription) return undefined;
 
@@ -67,16 +68,16 @@ async function place(call: DispatchContext, planned: Planned): Promise<Placed> {
     if (staged) return { staged };
   } else {
     const expiresAt = Math.max(now + retentionMs(call.config), expiryOf(webhook, now + 2 * MAX_HOLD_MS));
-    await movePlanned(call.table, { space, id: found.id, movedTo: newWebhookId(now), expiresAt });
+    await movePlanned(call.table, { tenantId, id: found.id, movedTo: newWebhookId(now), expiresAt });
   }
-  return place(call, { ...planned, id: found.id, mayExist: true });
+  return createWebhook(call, { ...planned, id: found.id, mayExist: true });
 }
 
 /** Stores every planned webhook that is missing, and only then starts any of them. */
-export async function fulfil(call: DispatchContext, plan: Planned[]): Promise<Webhook[]> {
-  const placed = await together(plan.map((planned) => place(call, planned)));
+export async function createWebhooks(call: DispatchContext, plan: Planned[]): Promise<Webhook[]> {
+  const created = await together(plan.map((planned) => createWebhook(call, planned)));
   const webhooks = await together(
-    placed.map(async (result) => {
+    created.map(async (result) => {
       if (!result) return undefined;
       if ("staged" in result) return proceedQuietly(call, result.staged);
       // The request that made it may have died before it armed a timer.

@@ -14,7 +14,7 @@ import { SECOND_MS } from "../model/time.ts";
 import type { Webhook } from "../model/webhook.ts";
 import { createEvent, readEvent } from "../store/events.ts";
 import { readSubscription } from "../store/subscriptions.ts";
-import { fulfil } from "./create-webhooks.ts";
+import { createWebhooks } from "./create-webhooks.ts";
 
 export interface Publication {
   id?: string;
@@ -32,7 +32,7 @@ export type Published =
 /** The subscriptions that an event is for. Its data is parsed only if a filter asks. */
 export function audienceOf(tenant: Tenant, { type, data }: Pick<Publication, "type" | "data">): string[] {
   let parsed: { value: unknown } | undefined;
-  return matchingSubscriptions(tenant.routes, type, () => {
+  return matchingSubscriptions(tenant.rules, type, () => {
     parsed ??= { value: JSON.parse(data.toString()) };
     return parsed.value;
   });
@@ -43,7 +43,7 @@ function planEvent(call: DispatchContext, tenant: Tenant, publication: Publicati
   const now = call.clock.now();
   const audience = pingTo ? [pingTo] : audienceOf(tenant, publication);
   return {
-    space: tenant.space,
+    tenantId: tenant.id,
     id,
     type,
     data,
@@ -56,9 +56,9 @@ function planEvent(call: DispatchContext, tenant: Tenant, publication: Publicati
 
 function readAudience(
   call: DispatchContext,
-  { space, plan }: StoredEvent,
+  { tenantId, plan }: StoredEvent,
 ): Promise<(Subscription | undefined)[]> {
-  return together(plan.map(([subscriptionKey]) => readSubscription(call.table, space, subscriptionKey)));
+  return together(plan.map(([subscriptionKey]) => readSubscription(call.table, tenantId, subscriptionKey)));
 }
 
 /**
@@ -78,12 +78,12 @@ export async function publish(
     readAudience(call, event),
   ]);
   if (!created) {
-    const first = await readEvent(call.table, tenant.space, event.id);
+    const first = await readEvent(call.table, tenant.id, event.id);
     if (!first) throw new Unavailable("An event was deleted while it was being published again");
     if (first.type !== event.type || !first.data.equals(event.data)) return { result: "conflict" };
     event = first;
-    // Past its retention, a missing webhook may have expired or may never have been stored. It is made either
-    // way: a repeat is the lesser harm, and without a hold or replay to keep it the event would be new by now.
+    // A planned webhook that is missing was either never stored or has expired. We cannot tell which, so it
+    // is made again: a duplicate is better than a loss.
     audience = await readAudience(call, first);
   }
   const plan = event.plan.map(([, id], index) => ({
@@ -93,8 +93,12 @@ export async function publish(
     urgency,
     mayExist: !created,
   }));
-  const [webhooks] = await together([fulfil(call, plan), countSometimes(call, tenant.space, plan.length)]);
-  // A write that the SDK repeats no longer knows itself once someone has extended the event's life.
+  const [webhooks] = await together([
+    createWebhooks(call, plan),
+    countSometimes(call, tenant.id, plan.length),
+  ]);
+  // If the answer to our put was lost, the SDK sent it again, and that copy fails if anyone has changed the
+  // event in between. The event is ours all the same if it holds the random webhook ids that we chose.
   const isOwn = created || (plan[0] !== undefined && plan[0].id === planned.plan[0]?.[1]);
   return { result: isOwn ? "created" : "repeated", event, webhooks };
 }

@@ -7,32 +7,32 @@ import { isExpired, MAX_HOLD_MS, type Webhook } from "../model/webhook.ts";
 import { linkReplay, listReplayIds } from "../store/events.ts";
 import { revise } from "../store/revisions.ts";
 import { readPlanned, readWebhook, saveWebhook } from "../store/webhooks.ts";
-import { fulfil } from "./create-webhooks.ts";
+import { createWebhooks } from "./create-webhooks.ts";
 
 const MAX_REPLAYS_SHOWN = 1000;
 
 /** An event's first webhooks, then its replays, oldest first. */
 export async function webhooksOfEvent(
   call: DispatchContext,
-  { space, id, plan }: StoredEvent,
+  { tenantId, id, plan }: StoredEvent,
 ): Promise<Webhook[]> {
-  const replayIds = await listReplayIds(call.table, space, id, MAX_REPLAYS_SHOWN);
+  const replayIds = await listReplayIds(call.table, tenantId, id, MAX_REPLAYS_SHOWN);
   const ids = [...plan.map(([, webhookId]) => webhookId), ...replayIds];
-  const found = await together(ids.map((webhookId) => readPlanned(call.table, space, webhookId)));
+  const found = await together(ids.map((webhookId) => readPlanned(call.table, tenantId, webhookId)));
   return found.flatMap(({ webhook }) => (webhook && !isExpired(webhook, call.clock.now()) ? [webhook] : []));
 }
 
 /**
- * Writes a replay's id on a dead letter that has none, before the replay is made. Whoever comes next, a
- * second recover or the same one after a crash, finds that id and makes no other.
+ * Records on a dead letter the id that its replay will have, before the replay is made. A second recover, or
+ * the same one after a crash, finds that id and reuses it, so the dead letter gets only one replay.
  */
 export async function markReplayed(
   call: DispatchContext,
-  { space, id }: Pick<Webhook, "space" | "id">,
+  { tenantId, id }: Pick<Webhook, "tenantId" | "id">,
   mark: Pick<Webhook, "replayId" | "recoveredBy">,
 ): Promise<Webhook | undefined> {
   const revised = await revise(
-    () => readWebhook(call.table, space, id),
+    () => readWebhook(call.table, tenantId, id),
     (webhook) => (webhook.status === "failed" && !webhook.replayId ? { ...webhook, ...mark } : webhook),
     (webhook) => saveWebhook(call.table, webhook, call.clock.now()),
   );
@@ -52,12 +52,14 @@ export async function replay(
   event: StoredEvent,
   replays: Replay[],
 ): Promise<Webhook[]> {
-  const { space } = event;
+  const { tenantId } = event;
   const expiresAt = call.clock.now() + retentionMs(call.config) + 2 * MAX_HOLD_MS;
   await together(
-    replays.map(({ id }) => linkReplay(call.table, { space, eventId: event.id, webhookId: id, expiresAt })),
+    replays.map(({ id }) =>
+      linkReplay(call.table, { tenantId, eventId: event.id, webhookId: id, expiresAt }),
+    ),
   );
-  return fulfil(
+  return createWebhooks(
     call,
     replays.map((planned) => ({ ...planned, event, urgency: "normal", mayExist: true })),
   );

@@ -1,17 +1,17 @@
 import type { DispatchContext } from "../dispatch/context.ts";
 import type { StoredEvent } from "../model/event.ts";
 import { webhookIdOf } from "../model/ids.ts";
-import { routeOf, type Tenant } from "../model/tenant.ts";
+import { ruleOf, type Tenant } from "../model/tenant.ts";
 import { isExpired, type Webhook } from "../model/webhook.ts";
 import { readEvent } from "../store/events.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import { readTenant } from "../store/tenants.ts";
 import { readWebhook } from "../store/webhooks.ts";
-import type { Routed } from "../subscriptions/manage.ts";
+import type { SubscriptionWithRule } from "../subscriptions/manage.ts";
 import { ApiError } from "./errors.ts";
 import { EVENT_ID } from "./fields.ts";
 
-// Each looks only in the tenant's own space, so another tenant's key is simply not found.
+// Each looks only in the tenant's own partitions, so another tenant's key is simply not found.
 
 export async function requireTenant(call: DispatchContext, tenantKey: string): Promise<Tenant> {
   const tenant = await readTenant(call.table, tenantKey);
@@ -23,17 +23,17 @@ export async function findSubscription(
   call: DispatchContext,
   tenant: Tenant,
   key: string,
-): Promise<Routed | undefined> {
-  const route = routeOf(tenant, key);
-  const subscription = route && (await readSubscription(call.table, tenant.space, key));
-  return subscription && { subscription, route };
+): Promise<SubscriptionWithRule | undefined> {
+  const rule = ruleOf(tenant, key);
+  const subscription = rule && (await readSubscription(call.table, tenant.id, key));
+  return subscription && { subscription, rule };
 }
 
 export async function requireSubscription(
   call: DispatchContext,
   tenant: Tenant,
   key: string,
-): Promise<Routed> {
+): Promise<SubscriptionWithRule> {
   const routed = await findSubscription(call, tenant, key);
   if (!routed) throw new ApiError("subscriptionNotFound");
   return routed;
@@ -45,7 +45,7 @@ export async function requireWebhook(
   webhookKey: string,
 ): Promise<Webhook> {
   const id = webhookIdOf(webhookKey);
-  const webhook = id && (await readWebhook(call.table, tenant.space, id));
+  const webhook = id && (await readWebhook(call.table, tenant.id, id));
   if (!webhook || isExpired(webhook, call.clock.now())) throw new ApiError("webhookNotFound");
   return webhook;
 }
@@ -55,7 +55,7 @@ export async function requireEvent(
   tenant: Tenant,
   eventId: string,
 ): Promise<StoredEvent> {
-  const event = EVENT_ID.test(eventId) && (await readEvent(call.table, tenant.space, eventId));
+  const event = EVENT_ID.test(eventId) && (await readEvent(call.table, tenant.id, eventId));
   if (!event || isExpired(event, call.clock.now())) throw new ApiError("eventNotFound");
   return event;
 }

@@ -13,7 +13,7 @@ export async function logFailedAttempt(table: Table, webhook: Webhook, attempt: 
   const number = webhook.failures + 1;
   // It must outlive the rest of the schedule and a hold.
   const expiresAt = expiryOf(webhook, attempt.startedAt + 2 * MAX_HOLD_MS);
-  const key = keys.attempt(webhook.space, webhook.id, `${idFloor(attempt.startedAt)}#${number}`);
+  const key = keys.attempt(webhook.tenantId, webhook.id, `${idFloor(attempt.startedAt)}#${number}`);
   await table.put({ ...key, ...attempt, number, expiresAt });
 }
 
@@ -24,7 +24,7 @@ export async function listAttempts(
 ): Promise<(Attempt & { number: number })[]> {
   const byNumber = new Map<number, Attempt & { number: number }>();
   if (webhook.failures > 0) {
-    const { pk, sk } = keys.attempt(webhook.space, webhook.id, "");
+    const { pk, sk } = keys.attempt(webhook.tenantId, webhook.id, "");
     for await (const item of table.query({ partition: pk, from: sk, to: `${sk}~`, pageSize: 100 })) {
       const attempt = fieldsOf<Attempt & { number: number }>(item);
       if (attempt.number <= webhook.failures) byNumber.set(attempt.number, attempt);

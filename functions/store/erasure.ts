@@ -7,9 +7,9 @@ import type { Table } from "./table.ts";
 const ITEMS_A_PARTITION = 100;
 
 /** Deletes some of a tenant's items, all but the job that is doing it, and says how many. */
-export async function eraseSome(table: Table, space: string, ownJobKey: string): Promise<number> {
+export async function eraseSome(table: Table, tenantId: string, ownJobKey: string): Promise<number> {
   const found = await together(
-    partitionsOf(space).map((partition) =>
+    partitionsOf(tenantId).map((partition) =>
       take(
         table.query({ partition, ...EVERYTHING, pageSize: ITEMS_A_PARTITION, only: ["pk", "sk"] }),
         ITEMS_A_PARTITION,

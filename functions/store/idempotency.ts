@@ -1,10 +1,10 @@
 import { fieldsOf } from "./items.ts";
-import { keys } from "./keys.ts";
+import { type Key, keys } from "./keys.ts";
 import { createOnce, swap } from "./revisions.ts";
 import type { Table } from "./table.ts";
 
 export interface IdempotencyRecord {
-  space: string;
+  tenantId: string;
   name: string;
   /** Of the request that first used the key. */
   fingerprint: string;
@@ -14,18 +14,22 @@ export interface IdempotencyRecord {
   rev?: string;
 }
 
+function toItem({ tenantId, ...fields }: IdempotencyRecord): Key & { space: string } {
+  return { ...fields, ...keys.idempotency(tenantId, fields.name), space: tenantId };
+}
+
 /** Returns the record that holds the key: this one, or an earlier request's. */
 export async function claimKey(
   table: Table,
   record: IdempotencyRecord,
   now: number,
 ): Promise<IdempotencyRecord | undefined> {
-  const key = keys.idempotency(record.space, record.name);
-  await createOnce(table, { ...record, ...key }, now);
+  const key = keys.idempotency(record.tenantId, record.name);
+  await createOnce(table, toItem(record), now);
   const item = await table.get(key);
-  return item && fieldsOf<IdempotencyRecord>(item);
+  return item && { ...fieldsOf<IdempotencyRecord>(item), tenantId: record.tenantId };
 }
 
 export async function updateKey(table: Table, record: IdempotencyRecord): Promise<void> {
-  await swap(table, record, (next) => ({ ...next, ...keys.idempotency(record.space, record.name) }));
+  await swap(table, record, toItem);
 }

@@ -1,19 +1,29 @@
 import type { Job } from "../model/job.ts";
-import { fieldsOf } from "./items.ts";
+import { fieldsOf, type Item } from "./items.ts";
 import { duePartition, keys } from "./keys.ts";
 import { swap } from "./revisions.ts";
 import type { Table } from "./table.ts";
 
-export async function readJob(table: Table, space: string, key: string): Promise<Job | undefined> {
-  const item = await table.get(keys.job(space, key));
-  return item && fieldsOf<Job>(item);
+function fromItem({ space, ...item }: Item): Job {
+  return fieldsOf<Job>({ ...item, tenantId: space });
+}
+
+export async function readJob(table: Table, tenantId: string, key: string): Promise<Job | undefined> {
+  const item = await table.get(keys.job(tenantId, key));
+  return item && fromItem(item);
 }
 
 export function saveJob(table: Table, job: Job): Promise<Job | undefined> {
   const due_pk = job.dueAt === undefined ? undefined : duePartition(job.key);
-  return swap(table, job, (next) => ({ ...next, ...keys.job(job.space, job.key), due_pk, lane: "bulk" }));
+  return swap(table, job, ({ tenantId: space, ...next }) => ({
+    ...next,
+    space,
+    ...keys.job(job.tenantId, job.key),
+    due_pk,
+    lane: "bulk",
+  }));
 }
 
 export function removeJob(table: Table, job: Job): Promise<undefined> {
-  return table.discard(keys.job(job.space, job.key));
+  return table.discard(keys.job(job.tenantId, job.key));
 }

@@ -34,47 +34,53 @@ function shardOf(randomKey: string, shards: number): number {
   return Number.parseInt(randomKey.slice(-2), 16) % shards;
 }
 
-function sharded(prefix: string, space: string, randomKey: string): string {
-  return `${prefix}#${space}#${shardOf(randomKey, TENANT_SHARDS)}`;
+function sharded(prefix: string, tenantId: string, randomKey: string): string {
+  return `${prefix}#${tenantId}#${shardOf(randomKey, TENANT_SHARDS)}`;
 }
 
-function allShards(prefix: string, space: string): string[] {
-  return each(TENANT_SHARDS, (shard) => `${prefix}#${space}#${shard}`);
+function allShards(prefix: string, tenantId: string): string[] {
+  return each(TENANT_SHARDS, (shard) => `${prefix}#${tenantId}#${shard}`);
 }
 
 export const keys = {
   tenant: (tenantKey: string): Key => ({ pk: `${PREFIX.tenant}#${tenantKey}`, sk: "tenant" }),
   token: (scope: string, name: string): Key => ({ pk: `${PREFIX.token}#${scope}`, sk: name }),
-  subscription: (space: string, key: string): Key => ({ pk: `${PREFIX.subscription}#${space}`, sk: key }),
-  rate: (space: string, name: string): Key => ({ pk: `${PREFIX.rate}#${space}`, sk: name }),
-  webhook: (space: string, id: string): Key => ({ pk: sharded(PREFIX.webhook, space, id), sk: id }),
-  attempt: (space: string, id: string, name: string): Key => ({
-    pk: sharded(PREFIX.attempt, space, id),
+  subscription: (tenantId: string, key: string): Key => ({
+    pk: `${PREFIX.subscription}#${tenantId}`,
+    sk: key,
+  }),
+  rate: (tenantId: string, name: string): Key => ({ pk: `${PREFIX.rate}#${tenantId}`, sk: name }),
+  webhook: (tenantId: string, id: string): Key => ({ pk: sharded(PREFIX.webhook, tenantId, id), sk: id }),
+  attempt: (tenantId: string, id: string, name: string): Key => ({
+    pk: sharded(PREFIX.attempt, tenantId, id),
     sk: `${id}#${name}`,
   }),
-  job: (space: string, key: string): Key => ({ pk: `${PREFIX.job}#${space}`, sk: key }),
-  tally: (space: string, level: number, from: string): Key => ({
-    pk: `${PREFIX.tally}#${space}`,
+  job: (tenantId: string, key: string): Key => ({ pk: `${PREFIX.job}#${tenantId}`, sk: key }),
+  tally: (tenantId: string, level: number, from: string): Key => ({
+    pk: `${PREFIX.tally}#${tenantId}`,
     sk: `${level}#${from}`,
   }),
-  idempotency: (space: string, name: string): Key => ({ pk: `${PREFIX.idempotency}#${space}`, sk: name }),
-  event(space: string, eventId: string): Key {
+  idempotency: (tenantId: string, name: string): Key => ({
+    pk: `${PREFIX.idempotency}#${tenantId}`,
+    sk: name,
+  }),
+  event(tenantId: string, eventId: string): Key {
     const sk = canonicalKey(eventId);
-    return { pk: sharded(PREFIX.event, space, hash("sha256", sk)), sk };
+    return { pk: sharded(PREFIX.event, tenantId, hash("sha256", sk)), sk };
   },
 };
 
-export function webhookPartitions(space: string): string[] {
-  return allShards(PREFIX.webhook, space);
+export function webhookPartitions(tenantId: string): string[] {
+  return allShards(PREFIX.webhook, tenantId);
 }
 
 /** Everything that a tenant owns. Jobs come last, since the job that erases them is among them. */
-export function partitionsOf(space: string): string[] {
+export function partitionsOf(tenantId: string): string[] {
   const { token, subscription, rate, idempotency, tally, webhook, event, attempt, job } = PREFIX;
   return [
-    ...[token, subscription, rate, idempotency, tally].map((prefix) => `${prefix}#${space}`),
-    ...[webhook, event, attempt].flatMap((prefix) => allShards(prefix, space)),
-    `${job}#${space}`,
+    ...[token, subscription, rate, idempotency, tally].map((prefix) => `${prefix}#${tenantId}`),
+    ...[webhook, event, attempt].flatMap((prefix) => allShards(prefix, tenantId)),
+    `${job}#${tenantId}`,
   ];
 }
 
@@ -86,19 +92,19 @@ export function duePartition(randomKey: string): string {
 
 /** The timer for an item in the due index. */
 export function timerFor({ pk, sk }: Key): Timer {
-  const [prefix, space = ""] = pk.split("#");
+  const [prefix, tenantId = ""] = pk.split("#");
   const kind = prefix === PREFIX.webhook ? "webhook" : prefix === PREFIX.job ? "job" : "subscription";
-  return { kind, space, key: sk };
+  return { kind, tenantId, key: sk };
 }
 
-export function spaceOf({ pk }: Key): string {
+export function tenantIdOf({ pk }: Key): string {
   return pk.split("#")[1] ?? "";
 }
 
-export function troublePartition(space: string, subscriptionKey: string, id: string): string {
-  return `${space}#${subscriptionKey}#${shardOf(id, STATE_SHARDS)}`;
+export function unsentPartition(tenantId: string, subscriptionKey: string, id: string): string {
+  return `${tenantId}#${subscriptionKey}#${shardOf(id, STATE_SHARDS)}`;
 }
 
-export function troublePartitions(space: string, subscriptionKey: string): string[] {
-  return each(STATE_SHARDS, (shard) => `${space}#${subscriptionKey}#${shard}`);
+export function unsentPartitions(tenantId: string, subscriptionKey: string): string[] {
+  return each(STATE_SHARDS, (shard) => `${tenantId}#${subscriptionKey}#${shard}`);
 }

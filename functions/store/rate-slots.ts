@@ -13,7 +13,7 @@ export async function reserveSlots(
   request: SubscriptionRef & { perSecond: number; count: number; now: number },
 ): Promise<number[]> {
   const { perSecond, count } = request;
-  const key = keys.rate(request.space, `${request.key}#${perSecond}`);
+  const key = keys.rate(request.tenantId, `${request.key}#${perSecond}`);
   const gapMicros = Math.ceil(1_000_000 / perSecond);
   const values = { ":now": request.now * 1000, ":span": gapMicros * count };
   const appendToBacklog = { expression: "freeAtMicros >= :now", values };

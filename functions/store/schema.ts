@@ -20,7 +20,7 @@ export const DUE_INDEX: IndexSchema = {
   projected: ["lane", "held"],
 };
 
-/** Webhooks in trouble (waiting, held or failed) by subscription; also tenants, and subscriptions by status. */
+/** Unsent webhooks (waiting, held or failed) by subscription; also tenants, and subscriptions by status. */
 export const STATE_INDEX: IndexSchema = {
   name: "state",
   partitionKey: { name: "state_pk", type: "S" },

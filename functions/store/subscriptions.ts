@@ -7,7 +7,7 @@ import {
 } from "../model/subscription.ts";
 import { EVERYTHING } from "./expressions.ts";
 import { fieldsOf } from "./items.ts";
-import { duePartition, keys, spaceOf } from "./keys.ts";
+import { duePartition, keys, tenantIdOf } from "./keys.ts";
 import { swap } from "./revisions.ts";
 import { STATE_INDEX } from "./schema.ts";
 import { take } from "./streams.ts";
@@ -18,18 +18,18 @@ export async function readSubscriptionRecord(
   table: Table,
   ref: SubscriptionRef,
 ): Promise<Subscription | undefined> {
-  const item = await table.get(keys.subscription(ref.space, ref.key));
+  const item = await table.get(keys.subscription(ref.tenantId, ref.key));
   if (!item) return undefined;
-  const { dueAt, lane, ...fields } = item;
-  return fieldsOf<Subscription>(fields);
+  const { dueAt, lane, space, chores, ...fields } = item;
+  return fieldsOf<Subscription>({ ...fields, tenantId: space, outbox: chores });
 }
 
 export async function readSubscription(
   table: Table,
-  space: string,
+  tenantId: string,
   key: string,
 ): Promise<Subscription | undefined> {
-  const subscription = await readSubscriptionRecord(table, { space, key });
+  const subscription = await readSubscriptionRecord(table, { tenantId, key });
   return subscription?.deleted ? undefined : subscription;
 }
 
@@ -37,12 +37,14 @@ export function saveSubscription(
   table: Table,
   subscription: Subscription,
 ): Promise<Subscription | undefined> {
-  const { space, key, tenantKey, status, deleted } = subscription;
+  const { tenantId, key, tenantKey, status, deleted } = subscription;
   const dueAt = dueAtOf(subscription);
-  return swap(table, subscription, (next) => ({
+  return swap(table, subscription, ({ tenantId: space, outbox: chores, ...next }) => ({
     ...next,
-    ...keys.subscription(space, key),
-    ...(dueAt === undefined ? {} : { dueAt, due_pk: duePartition(key), lane: laneOf(next) }),
+    space,
+    chores,
+    ...keys.subscription(tenantId, key),
+    ...(dueAt === undefined ? {} : { dueAt, due_pk: duePartition(key), lane: laneOf(subscription) }),
     ...(deleted ? {} : { state_pk: `subscriptions#${status}`, state_sk: `${tenantKey}#${key}` }),
   }));
 }
@@ -69,6 +71,6 @@ export async function listByStatus(
   };
   return (await take(table.query(query), page.size)).map((item) => {
     const tenantKey = item.tenantKey as string;
-    return { space: spaceOf(item), key: item.sk, tenantKey, position: `${tenantKey}#${item.sk}` };
+    return { tenantId: tenantIdOf(item), key: item.sk, tenantKey, position: `${tenantKey}#${item.sk}` };
   });
 }

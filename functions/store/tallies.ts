@@ -10,21 +10,21 @@ type TallyItem = Omit<Tally, "byType" | "byHour"> & { cells: Uint8Array };
 /** Unconditional: whichever of two tallies of a stretch lands last, it is true. */
 export async function saveTally(
   table: Table,
-  space: string,
+  tenantId: string,
   { byType, byHour, ...tally }: Tally,
 ): Promise<void> {
   const cells = deflateRawSync(JSON.stringify([[...byType], [...byHour]]));
-  await table.put({ ...keys.tally(space, tally.level, tally.from), ...tally, cells });
+  await table.put({ ...keys.tally(tenantId, tally.level, tally.from), ...tally, cells });
 }
 
 /** One level's live tallies that lie within `range` and do not overlap, in order. */
 export async function readTallies(
   table: Table,
-  request: { space: string; level: number; range: IdRange; now: number },
+  request: { tenantId: string; level: number; range: IdRange; now: number },
 ): Promise<Tally[]> {
-  const { space, level, range, now } = request;
-  const { pk, sk: from } = keys.tally(space, level, range.from);
-  const to = keys.tally(space, level, range.to).sk;
+  const { tenantId, level, range, now } = request;
+  const { pk, sk: from } = keys.tally(tenantId, level, range.from);
+  const to = keys.tally(tenantId, level, range.to).sk;
   const tallies: Tally[] = [];
   for await (const item of table.query({ partition: pk, from, to, pageSize: 500 })) {
     const { cells, ...tally } = fieldsOf<TallyItem>(item);

@@ -1,8 +1,8 @@
 import { together } from "../async/together.ts";
 import { PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
 import { type Condition, EVERYTHING } from "./expressions.ts";
-import { fieldsOf } from "./items.ts";
-import { keys } from "./keys.ts";
+import { fieldsOf, type Item } from "./items.ts";
+import { type Key, keys } from "./keys.ts";
 import { newRevision, revise, swap } from "./revisions.ts";
 import { STATE_INDEX } from "./schema.ts";
 import { take } from "./streams.ts";
@@ -13,60 +13,74 @@ const DIRECTORY = "tenants";
 /** It exists from the start, and is stored once something about it changes. */
 const BUILT_IN: Tenant = {
   key: PLATFORM_TENANT,
-  space: "platform",
+  id: "platform",
   createdAt: 0,
-  routes: [],
+  rules: [],
   portalEpoch: 0,
 };
 
+type TenantItem = Omit<Tenant, "id" | "rules"> & { space: string; routes: Tenant["rules"] };
+
+function fromItem(item: Item): Tenant {
+  const { space, routes, ...fields } = fieldsOf<TenantItem>(item);
+  return { ...fields, id: space, rules: routes };
+}
+
+function toItem({ id, rules, ...fields }: Tenant): TenantItem & Key {
+  return { ...fields, ...keys.tenant(fields.key), space: id, routes: rules };
+}
+
 export async function readTenant(table: Table, tenantKey: string): Promise<Tenant | undefined> {
   const item = await table.get(keys.tenant(tenantKey));
-  if (item) return item.deleted ? undefined : fieldsOf<Tenant>(item);
+  if (item) return item.deleted ? undefined : fromItem(item);
   return tenantKey === PLATFORM_TENANT ? BUILT_IN : undefined;
 }
 
 /** The tenant that owns an item, unless it has been deleted, whether or not its key has been used again. */
 export async function readOwner(
   table: Table,
-  item: { tenantKey: string; space: string },
+  item: { tenantKey: string; tenantId: string },
 ): Promise<Tenant | undefined> {
   const tenant = await readTenant(table, item.tenantKey);
-  return tenant?.space === item.space ? tenant : undefined;
+  return tenant?.id === item.tenantId ? tenant : undefined;
 }
 
 function saveTenant(table: Table, tenant: Tenant): Promise<Tenant | undefined> {
   const listing = tenant.key === PLATFORM_TENANT ? {} : { state_pk: DIRECTORY, state_sk: tenant.key };
-  return swap(table, tenant, (next) => ({ ...next, ...keys.tenant(next.key), ...listing }));
+  return swap(table, tenant, (next) => ({ ...toItem(next), ...listing }));
 }
 
 /** Stores `draft` unless a tenant has its key. Undefined if someone else wrote first. */
 export async function findOrCreateTenant(table: Table, draft: Tenant): Promise<Tenant | undefined> {
   const item = await table.get(keys.tenant(draft.key));
-  if (item && !item.deleted) return fieldsOf<Tenant>(item);
+  if (item && !item.deleted) return fromItem(item);
   return saveTenant(table, { ...draft, rev: item?.rev as string | undefined });
 }
 
 export async function changeTenant(
   table: Table,
-  { key, space }: Tenant,
+  { key, id: tenantId }: Tenant,
   change: (tenant: Tenant) => Tenant,
 ): Promise<Tenant | undefined> {
-  const read = (): Promise<Tenant | undefined> => readOwner(table, { tenantKey: key, space });
+  const read = (): Promise<Tenant | undefined> => readOwner(table, { tenantKey: key, tenantId });
   return (await revise(read, change, (next) => saveTenant(table, next)))?.after;
 }
 
 /** The key may have been used again since. */
-function isStillIn(space: string): Condition {
-  return { expression: "#space = :space", values: { ":space": space } };
+function isStillIn(tenantId: string): Condition {
+  return { expression: "#space = :space", values: { ":space": tenantId } };
 }
 
 /** Leaves a tombstone, or a late copy of the write that created the tenant could bring it back. */
-export async function removeTenant(table: Table, tenantKey: string, space: string): Promise<void> {
-  await table.put({ ...keys.tenant(tenantKey), space, deleted: true, rev: newRevision() }, isStillIn(space));
+export async function removeTenant(table: Table, tenantKey: string, tenantId: string): Promise<void> {
+  await table.put(
+    { ...keys.tenant(tenantKey), space: tenantId, deleted: true, rev: newRevision() },
+    isStillIn(tenantId),
+  );
 }
 
-export async function removeTombstone(table: Table, tenantKey: string, space: string): Promise<void> {
-  await table.delete(keys.tenant(tenantKey), isStillIn(space));
+export async function removeTombstone(table: Table, tenantKey: string, tenantId: string): Promise<void> {
+  await table.delete(keys.tenant(tenantKey), isStillIn(tenantId));
 }
 
 /** In key order. `after` is the key that the next page starts after, if there may be one. */

@@ -9,7 +9,7 @@ export type TokenKind = "publish" | "tenant" | "portal";
 
 export interface TokenRef {
   kind: TokenKind;
-  /** The tenant's space, or PUBLISH_SCOPE. */
+  /** The tenant's id, or PUBLISH_SCOPE. */
   scope: string;
   id: string;
 }

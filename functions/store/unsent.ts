@@ -1,28 +1,28 @@
 import type { IdRange } from "../model/ids.ts";
 import type { Counted } from "../model/tally.ts";
 import type { Webhook, WebhookStatus } from "../model/webhook.ts";
-import { troublePartition, troublePartitions } from "./keys.ts";
+import { unsentPartition, unsentPartitions } from "./keys.ts";
 import { STATE_INDEX } from "./schema.ts";
 import { mergeById, pageSizeFor } from "./streams.ts";
 import type { Table } from "./table.ts";
 
 /** `waiting` covers retries and their attempts alike, so that going between them does not move an index key. */
-export type Trouble = "waiting" | "held" | "failed";
+export type UnsentGroup = "waiting" | "held" | "failed";
 
 /** A webhook that succeeds at once never enters the index, so a healthy one pays nothing for it. */
-export function troubleKeys(webhook: Webhook): { state_pk?: string; state_sk?: string } {
+export function unsentKeys(webhook: Webhook): { state_pk?: string; state_sk?: string } {
   if (webhook.status === "sent" || webhook.fresh) return {};
-  const trouble: Trouble = webhook.status === "failed" ? "failed" : webhook.held ? "held" : "waiting";
+  const group: UnsentGroup = webhook.status === "failed" ? "failed" : webhook.held ? "held" : "waiting";
   return {
-    state_pk: troublePartition(webhook.space, webhook.subscriptionKey, webhook.id),
-    state_sk: `${trouble}#${webhook.id}`,
+    state_pk: unsentPartition(webhook.tenantId, webhook.subscriptionKey, webhook.id),
+    state_sk: `${group}#${webhook.id}`,
   };
 }
 
-export interface TroubleScan {
-  space: string;
+export interface UnsentScan {
+  tenantId: string;
   subscriptionKeys: string[];
-  troubles: Trouble[];
+  groups: UnsentGroup[];
   range: IdRange;
   newestFirst?: boolean;
   /** About how many rows the caller will read. */
@@ -30,18 +30,15 @@ export interface TroubleScan {
 }
 
 /** In order of creation. The index lags, so these are candidates: the row itself decides. */
-export function scanTrouble(
-  table: Table,
-  scan: TroubleScan,
-): AsyncGenerator<Counted & { expiresAt?: number }> {
-  const { space, range, newestFirst } = scan;
+export function scanUnsent(table: Table, scan: UnsentScan): AsyncGenerator<Counted & { expiresAt?: number }> {
+  const { tenantId, range, newestFirst } = scan;
   async function* shard(
     subscriptionKey: string,
-    trouble: Trouble,
+    group: UnsentGroup,
     partition: string,
     pageSize: number,
   ): AsyncGenerator<Counted & { expiresAt?: number }> {
-    const ends = { from: `${trouble}#${range.from}`, to: `${trouble}#${range.to}` };
+    const ends = { from: `${group}#${range.from}`, to: `${group}#${range.to}` };
     for await (const item of table.query({ index: STATE_INDEX, partition, ...ends, newestFirst, pageSize })) {
       if (item.sk === range.to) continue;
       const { eventType, status, expiresAt } = item as typeof item & {
@@ -53,10 +50,10 @@ export function scanTrouble(
     }
   }
   const streams = scan.subscriptionKeys.flatMap((subscriptionKey) => {
-    const partitions = troublePartitions(space, subscriptionKey);
+    const partitions = unsentPartitions(tenantId, subscriptionKey);
     const pageSize = pageSizeFor(scan.expect, partitions.length);
-    return scan.troubles.flatMap((trouble) =>
-      partitions.map((partition) => shard(subscriptionKey, trouble, partition, pageSize)),
+    return scan.groups.flatMap((group) =>
+      partitions.map((partition) => shard(subscriptionKey, group, partition, pageSize)),
     );
   });
   return mergeById(streams, newestFirst);

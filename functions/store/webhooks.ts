@@ -7,57 +7,62 @@ import { duePartition, type Key, keys, webhookPartitions } from "./keys.ts";
 import { swap } from "./revisions.ts";
 import { mergeById, pageSizeFor } from "./streams.ts";
 import type { Table } from "./table.ts";
-import { troubleKeys } from "./unsent.ts";
+import { unsentKeys } from "./unsent.ts";
 
-function toItem({ space, id, ...fields }: Webhook): Key {
+function toItem({ tenantId, id, ...fields }: Webhook): Key {
   const due_pk = fields.dueAt === undefined ? undefined : duePartition(id);
-  return Object.assign(fields, keys.webhook(space, id), { due_pk }, troubleKeys({ space, id, ...fields }));
+  return Object.assign(
+    fields,
+    keys.webhook(tenantId, id),
+    { due_pk },
+    unsentKeys({ tenantId, id, ...fields }),
+  );
 }
 
-function fromItem(item: Item, space: string): Webhook {
-  return Object.assign(fieldsOf<Webhook>(item), { space, id: item.sk });
+function fromItem(item: Item, tenantId: string): Webhook {
+  return Object.assign(fieldsOf<Webhook>(item), { tenantId, id: item.sk });
 }
 
 /** The one write behind every change of a webhook's state. Undefined if someone else wrote first. */
 export async function saveWebhook(table: Table, webhook: Webhook, now: number): Promise<Webhook | undefined> {
   const bodyUntil = bodyExtension(webhook, now);
   if (bodyUntil === undefined) return swap(table, webhook, toItem);
-  await keepEvent(table, webhook.space, webhook.eventId, bodyUntil);
+  await keepEvent(table, webhook.tenantId, webhook.eventId, bodyUntil);
   return swap(table, { ...webhook, bodyUntil }, toItem);
 }
 
-export async function readWebhook(table: Table, space: string, id: string): Promise<Webhook | undefined> {
-  const item = await table.get(keys.webhook(space, id));
-  return item && !item.movedTo ? fromItem(item, space) : undefined;
+export async function readWebhook(table: Table, tenantId: string, id: string): Promise<Webhook | undefined> {
+  const item = await table.get(keys.webhook(tenantId, id));
+  return item && !item.movedTo ? fromItem(item, tenantId) : undefined;
 }
 
 /** Follows a planned id to the webhook made for it, or to the id at which it is still to be made. */
 export async function readPlanned(
   table: Table,
-  space: string,
+  tenantId: string,
   id: string,
 ): Promise<{ id: string; webhook?: Webhook }> {
-  const item = await table.get(keys.webhook(space, id));
-  if (typeof item?.movedTo === "string") return readPlanned(table, space, item.movedTo);
-  return { id, webhook: item && fromItem(item, space) };
+  const item = await table.get(keys.webhook(tenantId, id));
+  if (typeof item?.movedTo === "string") return readPlanned(table, tenantId, item.movedTo);
+  return { id, webhook: item && fromItem(item, tenantId) };
 }
 
 /** Takes a planned id that has no webhook yet, and leaves a pointer to a newer one. */
 export async function movePlanned(
   table: Table,
-  move: { space: string; id: string; movedTo: string; expiresAt: number },
+  move: { tenantId: string; id: string; movedTo: string; expiresAt: number },
 ): Promise<void> {
-  const { space, id, movedTo, expiresAt } = move;
+  const { tenantId, id, movedTo, expiresAt } = move;
   const pointer: { movedTo: string; expiresAt: number; rev?: string } = { movedTo, expiresAt };
-  await swap(table, pointer, (next) => ({ ...next, ...keys.webhook(space, id) }));
+  await swap(table, pointer, (next) => ({ ...next, ...keys.webhook(tenantId, id) }));
 }
 
-export function removeWebhook(table: Table, { space, id }: Webhook): Promise<undefined> {
-  return table.discard(keys.webhook(space, id));
+export function removeWebhook(table: Table, { tenantId, id }: Webhook): Promise<undefined> {
+  return table.discard(keys.webhook(tenantId, id));
 }
 
 export interface Scan {
-  space: string;
+  tenantId: string;
   range: IdRange;
   filter?: WebhookFilter;
   newestFirst?: boolean;
@@ -68,8 +73,8 @@ export interface Scan {
 
 /** A tenant's rows in order of creation, expired ones included. */
 export function scanWebhooks(table: Table, scan: Scan): AsyncGenerator<Webhook> {
-  const { space, range, filter, newestFirst } = scan;
-  const partitions = webhookPartitions(space);
+  const { tenantId, range, filter, newestFirst } = scan;
+  const partitions = webhookPartitions(tenantId);
   const pageSize = pageSizeFor(scan.expect, partitions.length);
   const only = scan.only && ["sk", ...scan.only];
   async function* shard(partition: string): AsyncGenerator<Webhook> {
@@ -81,7 +86,7 @@ export function scanWebhooks(table: Table, scan: Scan): AsyncGenerator<Webhook> 
       only,
       where: { ...filter },
     })) {
-      if (item.status && item.sk !== range.to) yield fromItem(item, space);
+      if (item.status && item.sk !== range.to) yield fromItem(item, tenantId);
     }
   }
   return mergeById(partitions.map(shard), newestFirst);

@@ -2,10 +2,10 @@ import type { DispatchContext } from "../dispatch/context.ts";
 import { armSubscription, changeSubscription } from "../endpoints/change.ts";
 import { momentOf } from "../endpoints/context.ts";
 import { openCredentials, sealCredentials } from "../endpoints/credentials.ts";
-import { closeNow, removeRoute } from "../jobs/close.ts";
+import { closeNow, removeRule } from "../jobs/close.ts";
 import { type Credentials, moveTo, rotate, splitPassword } from "../model/credentials.ts";
 import type { RetryPolicy } from "../model/retry-policy.ts";
-import type { Route } from "../model/routing.ts";
+import type { RoutingRule } from "../model/routing.ts";
 import {
   loggableUrl,
   markDeleted,
@@ -14,20 +14,20 @@ import {
   setStatus,
   setUrl,
 } from "../model/subscription.ts";
-import { MAX_SUBSCRIPTIONS, routeOf, type Tenant } from "../model/tenant.ts";
+import { MAX_SUBSCRIPTIONS, ruleOf, type Tenant } from "../model/tenant.ts";
 import { readSubscription, saveSubscription } from "../store/subscriptions.ts";
 import { changeTenant } from "../store/tenants.ts";
 import { audit, bestEffort } from "../telemetry/telemetry.ts";
 import { pingNow } from "./ping.ts";
 
 /** A subscription with the part of it that is kept on its tenant. */
-export interface Routed {
+export interface SubscriptionWithRule {
   subscription: Subscription;
-  route: Route;
+  rule: RoutingRule;
 }
 
 export interface NewSubscription {
-  route: Route;
+  rule: RoutingRule;
   url: string;
   secret: string;
   headers: Credentials["headers"];
@@ -47,22 +47,22 @@ async function withCredentials<T extends Omit<Subscription, "sealed" | "headerNa
   return { ...subscription, sealed, headerNames: credentials.headers.map(([name]) => name) };
 }
 
-/** The item is stored before its route, so no event is ever routed to nothing. Safe to repeat with one key. */
+/** The item is stored before its rule, so no event is ever routed to nothing. Safe to repeat with one key. */
 export async function createSubscription(
   call: DispatchContext,
   tenant: Tenant,
   input: NewSubscription,
-): Promise<Routed | "full" | "gone"> {
-  const { route, secret, headers, verify, url: fullUrl, ...settings } = input;
-  const { space } = tenant;
-  const key = route.subscriptionKey;
-  if (!routeOf(tenant, key) && tenant.routes.length >= MAX_SUBSCRIPTIONS) return "full";
+): Promise<SubscriptionWithRule | "full" | "gone"> {
+  const { rule, secret, headers, verify, url: fullUrl, ...settings } = input;
+  const tenantId = tenant.id;
+  const key = rule.subscriptionKey;
+  if (!ruleOf(tenant, key) && tenant.rules.length >= MAX_SUBSCRIPTIONS) return "full";
 
   const moment = momentOf(call);
   const { url, password } = splitPassword(fullUrl);
   const fields = {
     ...settings,
-    space,
+    tenantId,
     key,
     tenantKey: tenant.key,
     url,
@@ -71,36 +71,36 @@ export async function createSubscription(
     statusChangedAt: moment.now,
     createdAt: moment.now,
     health: { timeouts: 0 },
-    chores: [],
+    outbox: [],
   };
   const draft = await withCredentials(call, fields, { secret, oldSecrets: [], headers, password });
   const stored =
     (await saveSubscription(call.table, planPing(draft, 0, moment))) ??
-    (await readSubscription(call.table, space, key));
+    (await readSubscription(call.table, tenantId, key));
   if (!stored) return "gone";
 
   const routed = await changeTenant(call.table, tenant, (current) =>
-    routeOf(current, key) || current.routes.length >= MAX_SUBSCRIPTIONS
+    ruleOf(current, key) || current.rules.length >= MAX_SUBSCRIPTIONS
       ? current
-      : { ...current, routes: [...current.routes, route] },
+      : { ...current, rules: [...current.rules, rule] },
   );
   if (!routed) return "gone";
-  if (!routeOf(routed, key)) {
+  if (!ruleOf(routed, key)) {
     await changeSubscription(call, stored, (current) => markDeleted(current, moment.now));
     return "full";
   }
   audit(call, "subscription.created", { tenant: tenant.key, subscription: key, url: loggableUrl(url) });
-  if (stored.status !== "PENDING") return { subscription: stored, route };
+  if (stored.status !== "PENDING") return { subscription: stored, rule };
 
   // It exists now, and its secret must reach the caller. Automatic pings stand behind this one.
   await bestEffort(call, "arm timer", armSubscription(call, stored));
   await bestEffort(call, "ping", pingNow(call, routed, stored));
-  const pinged = await bestEffort(call, "read subscription", readSubscription(call.table, space, key));
-  return { subscription: pinged ?? stored, route };
+  const pinged = await bestEffort(call, "read subscription", readSubscription(call.table, tenantId, key));
+  return { subscription: pinged ?? stored, rule };
 }
 
 export interface SubscriptionChange {
-  route: Partial<Route>;
+  rule: Partial<RoutingRule>;
   settings: Partial<Pick<Subscription, "description" | "retryPolicy" | "timeoutSeconds" | "rateLimit">>;
   url?: string;
   verify: boolean;
@@ -114,7 +114,7 @@ export async function updateSubscription(
   tenant: Tenant,
   key: string,
   change: SubscriptionChange,
-): Promise<Routed | undefined> {
+): Promise<SubscriptionWithRule | undefined> {
   const apply = async (current: Subscription): Promise<Subscription> => {
     if (current.deleted) return current;
     const moment = momentOf(call);
@@ -133,23 +133,23 @@ export async function updateSubscription(
   };
   const subscription = await changeSubscription(
     call,
-    { space: tenant.space, key },
+    { tenantId: tenant.id, key },
     apply,
     call.telemetry.actor,
   );
   if (!subscription || subscription.deleted) return undefined;
-  const rerouted = await changeTenant(call.table, tenant, (current) =>
-    Object.keys(change.route).length === 0
+  const updated = await changeTenant(call.table, tenant, (current) =>
+    Object.keys(change.rule).length === 0
       ? current
       : {
           ...current,
-          routes: current.routes.map((route) =>
-            route.subscriptionKey === key ? { ...route, ...change.route } : route,
+          rules: current.rules.map((rule) =>
+            rule.subscriptionKey === key ? { ...rule, ...change.rule } : rule,
           ),
         },
   );
-  const route = rerouted && routeOf(rerouted, key);
-  return route && { subscription, route };
+  const rule = updated && ruleOf(updated, key);
+  return rule && { subscription, rule };
 }
 
 /** `check` may refuse the new credentials by throwing. */
@@ -174,7 +174,7 @@ export async function rotateSecret(
   return true;
 }
 
-/** The tombstone is what counts. Its chore does all that follows here again, should this call not finish. */
+/** Storing the tombstone is the deletion. The steps after it only save time: its outbox repeats them. */
 export async function deleteSubscription(
   call: DispatchContext,
   tenant: Tenant,
@@ -184,6 +184,6 @@ export async function deleteSubscription(
     current.deleted ? current : markDeleted(current, call.clock.now()),
   );
   audit(call, "subscription.deleted", { tenant: tenant.key, subscription: subscription.key });
-  await bestEffort(call, "remove route", removeRoute(call, tenant, subscription.key));
+  await bestEffort(call, "remove routing rule", removeRule(call, tenant, subscription.key));
   await bestEffort(call, "close webhooks", closeNow(call, subscription));
 }

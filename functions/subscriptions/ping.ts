@@ -14,7 +14,7 @@ import type { Webhook } from "../model/webhook.ts";
 import { publish } from "../publish/publish.ts";
 import { take } from "../store/streams.ts";
 import { saveSubscription } from "../store/subscriptions.ts";
-import { scanTrouble } from "../store/unsent.ts";
+import { scanUnsent } from "../store/unsent.ts";
 
 function pingFor({ key }: Subscription): { type: string; data: Buffer } {
   return { type: "ping", data: Buffer.from(JSON.stringify({ subscription_key: key })) };
@@ -41,18 +41,18 @@ async function probe(call: DispatchContext, subscription: Subscription): Promise
   const mayProbe = ({ status, probedAt }: Subscription): boolean =>
     status === "ERROR" && (probedAt === undefined || now - probedAt >= HOUR_MS);
   if (!mayProbe(subscription)) return;
-  const { space, key } = subscription;
-  const held = scanTrouble(call.table, {
-    space,
+  const { tenantId, key } = subscription;
+  const held = scanUnsent(call.table, {
+    tenantId,
     subscriptionKeys: [key],
-    troubles: ["held"],
+    groups: ["held"],
     range: ALL_IDS,
     expect: 1,
   });
   const [oldest] = await take(held, 1);
   if (!oldest) return;
   await changeSubscription(call, subscription, (current) => ({ ...current, probedAt: now }));
-  await wakeWebhook(call, space, oldest.id, true);
+  await wakeWebhook(call, tenantId, oldest.id, true);
 }
 
 /** An automatic ping, which is not stored. Planning the next one first is the claim on this one. */

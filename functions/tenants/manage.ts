@@ -11,16 +11,16 @@ export async function putTenant(
   key: string,
   name: string | null | undefined,
 ): Promise<{ tenant: Tenant; created: boolean }> {
-  const space = randomHex(16);
+  const id = randomHex(16);
   const found = await findOrCreateTenant(call.table, {
     key,
-    space,
+    id,
     name: name ?? undefined,
     createdAt: call.clock.now(),
-    routes: [],
+    rules: [],
     portalEpoch: 0,
   });
-  if (found?.space === space) return { tenant: found, created: true };
+  if (found?.id === id) return { tenant: found, created: true };
   const rename = (current: Tenant): Tenant =>
     name === undefined || name === current.name ? current : { ...current, name: name ?? undefined };
   const tenant = found && (await changeTenant(call.table, found, rename));
@@ -29,7 +29,7 @@ export async function putTenant(
 
 /** The job is stored first, and removes the tenant too, so a crash cannot leave data with no owner. */
 export async function deleteTenant(call: DispatchContext, tenant: Tenant): Promise<void> {
-  await startJob(call, { tenant, kind: "erase", key: `erase_${tenant.space}`, subscriptionKey: "" });
+  await startJob(call, { tenant, kind: "erase", key: `erase_${tenant.id}`, subscriptionKey: "" });
   audit(call, "tenant.deleted", { tenant: tenant.key });
-  await removeTenant(call.table, tenant.key, tenant.space);
+  await removeTenant(call.table, tenant.key, tenant.id);
 }

@@ -15,8 +15,8 @@ const messageSchema = once(() =>
   }),
 );
 
-export function encodeTimer({ kind, space, key }: Timer, armedFor: number): string {
-  return JSON.stringify({ v: FORMAT_VERSION, kind, space, key, armedFor });
+export function encodeTimer({ kind, tenantId, key }: Timer, armedFor: number): string {
+  return JSON.stringify({ v: FORMAT_VERSION, kind, space: tenantId, key, armedFor });
 }
 
 /** The same timer gets the same name, so arming it again costs nothing more. */
@@ -25,5 +25,6 @@ export function scheduleNameOf(timer: Timer, armedFor: number): string {
 }
 
 export function decodeTimer(body: string): Timer & { armedFor: number } {
-  return messageSchema().parse(JSON.parse(body));
+  const { kind, space, key, armedFor } = messageSchema().parse(JSON.parse(body));
+  return { kind, tenantId: space, key, armedFor };
 }

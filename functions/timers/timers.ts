@@ -47,7 +47,7 @@ export class Timers {
       MessageBody: encodeTimer(timer, dueAt),
       DelaySeconds: Math.ceil(Math.min(Math.max(dueAt - now, 0), MAX_SQS_DELAY_MS) / SECOND_MS),
       // On a standard queue this turns on fair queuing: one tenant's backlog does not go first.
-      MessageGroupId: timer.space,
+      MessageGroupId: timer.tenantId,
     }));
     const { Failed = [] } = await callAws("SendMessageBatch", () =>
       client.send(new sdk.SendMessageBatchCommand({ QueueUrl, Entries })),

@@ -43,7 +43,7 @@ function renderRows(call: ApiContext, webhooks: Webhook[], includeData: boolean)
   return together(
     webhooks.map(async (webhook) =>
       includeData
-        ? webhookWithData(webhook, await readEvent(call.table, webhook.space, webhook.eventId))
+        ? webhookWithData(webhook, await readEvent(call.table, webhook.tenantId, webhook.eventId))
         : JSON.stringify(webhookView(webhook)),
     ),
   );
@@ -124,7 +124,7 @@ export const historyRoutes: Route[] = [
           eventType: query.event_type,
           subscriptionKey: query.subscription_key,
         },
-        space: (await request.tenant()).space,
+        tenantId: (await request.tenant()).id,
         size,
       };
       const pageNumber = cursor ? null : (page ?? 1);
@@ -146,7 +146,7 @@ export const historyRoutes: Route[] = [
       const { subscription_key, created_after, created_before } = request.query;
       const range = createdBetween(created_after, created_before, "created_before");
       const hours = await countByHour(call, {
-        space: (await request.tenant()).space,
+        tenantId: (await request.tenant()).id,
         range,
         subscriptionKey: subscription_key,
       });

@@ -45,7 +45,7 @@ async function carryOut(
     plan.map(async ({ id, subscriptionKey, replayOf }) => {
       const routed = await findSubscription(call, tenant, subscriptionKey);
       if (!routed) return [];
-      if (replayOf) await markReplayed(call, { space: tenant.space, id: replayOf }, { replayId: id });
+      if (replayOf) await markReplayed(call, { tenantId: tenant.id, id: replayOf }, { replayId: id });
       return [{ id, subscription: routed.subscription, replayOf }];
     }),
   );
@@ -153,9 +153,9 @@ export const replayRoutes: Route[] = [
     access: "tenant",
     answers: { 200: "Job" },
     async handle(call, request) {
-      const { space } = await request.tenant();
+      const { id: tenantId } = await request.tenant();
       const key = request.param("job_key");
-      const job = z.guid().safeParse(key).success && (await readJob(call.table, space, key));
+      const job = z.guid().safeParse(key).success && (await readJob(call.table, tenantId, key));
       if (!job || isExpired(job, call.clock.now())) throw new ApiError("jobNotFound");
       return json(200, jobView(job));
     },

@@ -14,8 +14,8 @@ import { readOwner } from "../../store/tenants.ts";
 import {
   createSubscription,
   deleteSubscription,
-  type Routed,
   type SubscriptionChange,
+  type SubscriptionWithRule,
   updateSubscription,
 } from "../../subscriptions/manage.ts";
 import { pingNow } from "../../subscriptions/ping.ts";
@@ -35,7 +35,7 @@ const ALL = { path: "/v1/webhook-subscriptions", access: "tenant" } as const;
 const ONE = { path: "/v1/webhook-subscriptions/{subscription_key}", access: "tenant" } as const;
 
 function viewsOf(
-  found: (Routed | undefined)[],
+  found: (SubscriptionWithRule | undefined)[],
   status: SubscriptionStatus | undefined,
 ): Answer<"Subscription">[] {
   return found
@@ -73,7 +73,7 @@ function changeOf(call: ApiContext, body: z.output<typeof changeRequest>): Subsc
     url,
     verify,
     status,
-    route: given({ eventTypes: body.event_types, filter: body.filter }),
+    rule: given({ eventTypes: body.event_types, filter: body.filter }),
     settings: given({
       description: body.description === null ? "" : body.description,
       retryPolicy: body.retry_policy,
@@ -109,7 +109,7 @@ export const subscriptionRoutes: Route[] = [
         plan: { subscriptionKey: randomUUID(), secret: body.secret ?? newSigningSecret() },
         async run({ subscriptionKey, secret }) {
           const created = await createSubscription(call, tenant, {
-            route: {
+            rule: {
               subscriptionKey,
               eventTypes: body.event_types ?? ["*"],
               filter: body.filter ?? undefined,
@@ -147,7 +147,7 @@ export const subscriptionRoutes: Route[] = [
       }
       const tenant = await request.tenant();
       const found = await together(
-        tenant.routes.map(({ subscriptionKey }) => findSubscription(call, tenant, subscriptionKey)),
+        tenant.rules.map(({ subscriptionKey }) => findSubscription(call, tenant, subscriptionKey)),
       );
       return json(200, { data: viewsOf(found, status) });
     },
@@ -209,7 +209,7 @@ export const subscriptionRoutes: Route[] = [
       if (!webhook) throw new ApiError("subscriptionNotFound");
       return {
         status: 201,
-        body: webhookWithData(webhook, await readEvent(call.table, tenant.space, webhook.eventId)),
+        body: webhookWithData(webhook, await readEvent(call.table, tenant.id, webhook.eventId)),
       };
     },
   }),

@@ -16,8 +16,8 @@ function routesFor(kind: "tenant" | "publish", path: string, noun: string): Rout
     request: RouteRequest<unknown, unknown>,
   ): Promise<{ scope: string; tenantKey?: string }> {
     if (kind === "publish") return { scope: PUBLISH_SCOPE };
-    const { space, key } = await request.tenant();
-    return { scope: space, tenantKey: key };
+    const { id: tenantId, key } = await request.tenant();
+    return { scope: tenantId, tenantKey: key };
   }
   return [
     route({
@@ -92,7 +92,7 @@ export const tokenRoutes: Route[] = [
     answers: { 201: "PortalLink" },
     async handle(call, request) {
       const { expires_in, read_only: readOnly, actor } = request.body;
-      const { space: scope, key: tenantKey, portalEpoch } = await request.tenant();
+      const { id: scope, key: tenantKey, portalEpoch } = await request.tenant();
       const expiresAt = call.clock.now() + expires_in * SECOND_MS;
       const fields = { scope, tenantKey, portalEpoch, expiresAt, readOnly, actor: actor ?? undefined };
       const { token, text } = await issueToken(call, { kind: "portal", ...fields });
