@@ -51,7 +51,9 @@ addOperations(program, context);
 
 function explain(error: Error): string {
   if (!(error instanceof ReknockError) || !error.body) return error.message;
-  const needsTenant = error.body.errors?.some(({ field }) => field === "tenant_key") && !context.flags.tenant;
+  const needsTenant =
+    error.body.errors?.some(({ field, message }) => field === "tenant_key" && message === "is required") &&
+    !context.flags.tenant;
   return `${error.message} (${error.code})${needsTenant ? " Name the tenant with --tenant." : ""}`;
 }
 

@@ -15,11 +15,16 @@ export interface Prepared {
 /** Besides reads, deletions and what takes an Idempotency-Key. The two publishes always carry ids. */
 const REPEATABLE: OperationId[] = ["publish", "publishBatch", "putTenant", "updateSubscription"];
 
-/** A `/` or `..` in a key would name another route, and the gateway decodes a path before it is routed. */
+/**
+ * A `/` or `..` in a key would name another route, and the gateway decodes a path before it is routed. Any other
+ * key is sent, so that the API says what is wrong with it.
+ */
 function segment(name: string, value: unknown): string {
   const text = typeof value === "string" ? value.trim() : "";
-  if (/^[\w:-]+$/.test(text)) return text;
-  throw new TypeError(`${name} must be made of A-Z a-z 0-9 _ : -, but is ${JSON.stringify(value)}.`);
+  if (!/^\.{0,2}$|\//.test(text)) return encodeURIComponent(text);
+  throw new TypeError(
+    `${name} is ${JSON.stringify(value)}, but a key cannot be empty, be . or .., or hold a /.`,
+  );
 }
 
 export function prepare(id: OperationId, input: object, options: CallOptions): Prepared {

@@ -3,17 +3,19 @@ import { ApiError, invalid } from "../../functions/requests/errors.ts";
 import { publishRequest } from "../../functions/requests/event-schemas.ts";
 import { memberOf } from "../../functions/requests/publication.ts";
 import { validate } from "../../functions/requests/validate.ts";
-import { type Line, NOT_UTF8 } from "./input.ts";
+import { NOT_UTF8 } from "./input.ts";
+import type { Piece, Pieces } from "./pieces.ts";
 
 export type Event = Schemas["PublishRequest"];
 
-/** A line, as an event or as the reason why it is none. */
-export type Entry = Pick<Line, "number" | "endOffset"> & ({ event: Event } | { problem: string });
+/** A line or item, as an event or as the reason why it is none. `unmatched` is known once it is published. */
+export type Entry = Pick<Piece, "number" | "endOffset"> &
+  ({ event: Event; unmatched?: boolean } | { problem: string });
 
 export interface Defaults {
   tenant?: string;
   type?: string;
-  /** Asked only if a line has no `event_id`. */
+  /** Asked only if an event has no `event_id`. */
   runName(): Promise<string>;
 }
 
@@ -45,32 +47,22 @@ function eventOf(text: string, { tenant, type }: Defaults): Event {
   return { ...event, event_data: new RawJson(memberOf(text, "event_data").text) };
 }
 
-/** Of a file in another format, a stray line could pass for an event. So its first line decides. */
-function checkFormat(first: Line): void {
-  if ("problem" in first) {
-    if (first.problem === NOT_UTF8) throw new Error(`Line ${first.number} ${NOT_UTF8}.`);
-    return;
-  }
-  if (!/^\s*(\[|\{\s*$)/.test(first.text)) return;
-  throw new Error(
-    `Line ${first.number} begins a JSON array, or an object of several lines. Write JSON Lines: one whole event on each line.`,
-  );
-}
-
 /** Blank lines are skipped, but counted, so that numbers are those an editor shows. */
-export async function* entriesOf(lines: AsyncIterable<Line>, defaults: Defaults): AsyncGenerator<Entry> {
+export async function* entriesOf({ unit, pieces }: Pieces, defaults: Defaults): AsyncGenerator<Entry> {
   let isFirst = true;
-  for await (const line of lines) {
-    if ("text" in line && line.text.trim() === "") continue;
-    if (isFirst) checkFormat(line);
+  for await (const piece of pieces) {
+    if ("text" in piece && piece.text.trim() === "") continue;
+    // Of a file in another encoding, a stray line could pass for an event. So its first decides.
+    if (isFirst && "problem" in piece && piece.problem === NOT_UTF8)
+      throw new Error(`${unit} ${piece.number} ${NOT_UTF8}.`);
     isFirst = false;
-    if ("problem" in line) {
-      yield line;
+    if ("problem" in piece) {
+      yield piece;
       continue;
     }
-    const { number, endOffset } = line;
+    const { number, endOffset } = piece;
     try {
-      const event = eventOf(line.text, defaults);
+      const event = eventOf(piece.text, defaults);
       event.event_id ??= `${await defaults.runName()}-${number}`;
       yield { number, endOffset, event };
     } catch (error) {

@@ -4,9 +4,8 @@ import { stat } from "node:fs/promises";
 import type { Readable } from "node:stream";
 
 /** Twice the limit on `event_data`, which leaves room for any other fields. */
-const MAX_LINE_BYTES = 512 * 1024;
+export const MAX_PIECE_BYTES = 512 * 1024;
 export const NOT_UTF8 = "is not valid UTF-8; save the file as UTF-8";
-const LINE_FEED = 0x0a;
 const RUN_NAME_BYTES = 8;
 
 /** It drops a byte order mark, so files that were joined with `cat` are read too. */
@@ -19,8 +18,6 @@ export interface Input {
   /** The same for the same file. A pipe cannot be read twice, so its name is random. */
   name(): Promise<string>;
 }
-
-export type Line = { number: number; endOffset: number } & ({ text: string } | { problem: string });
 
 async function digestOf(path: string): Promise<string> {
   const digest = createHash("sha256");
@@ -42,39 +39,13 @@ export async function openInput(path: string): Promise<Input> {
     : { stream, name: randomName };
 }
 
-function decode(parts: Buffer[], bytes: number): { text: string } | { problem: string } {
-  if (bytes > MAX_LINE_BYTES) return { problem: "is longer than 512 KiB" };
+export function decode(parts: Buffer[], bytes: number): { text: string } | { problem: string } {
+  if (bytes > MAX_PIECE_BYTES) return { problem: "is longer than 512 KiB" };
   try {
     return { text: utf8.decode(Buffer.concat(parts)) };
   } catch {
     return { problem: NOT_UTF8 };
   }
-}
-
-/** Splits before decoding, so one bad byte spoils one line. It never holds more than one line's limit. */
-export async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Line> {
-  let parts: Buffer[] = [];
-  let bytes = 0;
-  let number = 0;
-  let endOffset = 0;
-  const finish = (): Line => {
-    endOffset += bytes + 1;
-    const line = { number: ++number, endOffset, ...decode(parts, bytes) };
-    parts = [];
-    bytes = 0;
-    return line;
-  };
-  for await (const chunk of chunks) {
-    for (let start = 0; start < chunk.length; ) {
-      const feedAt = chunk.indexOf(LINE_FEED, start);
-      const end = feedAt < 0 ? chunk.length : feedAt;
-      bytes += end - start;
-      if (bytes <= MAX_LINE_BYTES) parts.push(chunk.subarray(start, end));
-      if (feedAt >= 0) yield finish();
-      start = end + 1;
-    }
-  }
-  if (bytes > 0) yield finish();
 }
 
 /** For one event's data, which may have several lines. */
@@ -84,7 +55,7 @@ export async function readWhole(path: string): Promise<string> {
   for await (const chunk of (await openInput(path)).stream) {
     parts.push(chunk);
     bytes += chunk.length;
-    if (bytes > MAX_LINE_BYTES) break;
+    if (bytes > MAX_PIECE_BYTES) break;
   }
   const decoded = decode(parts, bytes);
   if ("problem" in decoded) throw new Error(`${path === "-" ? "stdin" : path} ${decoded.problem}.`);

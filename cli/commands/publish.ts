@@ -31,7 +31,7 @@ async function readData(data: string): Promise<RawJson> {
 
 async function publishOne(cli: Context, { type, data, id, time, async, ...others }: Flags): Promise<void> {
   if (!type || data === undefined)
-    throw new UsageError("Give --type and --data for one event, or a JSON Lines file, or - for stdin.");
+    throw new UsageError("Give --type and --data for one event, or a file of events, or - for stdin.");
   if (others.run || others.dryRun) throw new UsageError("--run and --dry-run are for a file.");
   const request = { ...cli.namedTenant, event_type: type, event_id: id, event_datetime: time };
   const event_data = await readData(data);
@@ -50,13 +50,13 @@ async function publishOne(cli: Context, { type, data, id, time, async, ...others
 export function addPublish(program: Command, cli: Context): void {
   program
     .command("publish [file]")
-    .description("publish one event, or each line of a JSON Lines file (- for stdin)")
-    .option("--type <event_type>", "for a file: the type of lines that have none", word)
+    .description("publish one event, or a file of them: JSON Lines or a JSON array (- for stdin)")
+    .option("--type <event_type>", "for a file: the type of events that have none", word)
     .option("-d, --data <json>", "one event's data: JSON, @file, or @- for stdin")
     .option("--id <event_id>", "one event's id; a UUID by default", word)
     .option("--time <time>", "one event's event_datetime; now by default", word)
     .option("--async", "do not wait for first attempts")
-    .option("--run <name>", "lines with no event_id get <name>-<line number>", runName)
+    .option("--run <name>", "events with no event_id get <name>-<line or item number>", runName)
     .option("--concurrency <n>", "batches under way at once", wholeNumber(1, 64), 4)
     .option("--dry-run", "check the file, and publish nothing")
     .action(async (file: string | undefined, flags: Flags) => {

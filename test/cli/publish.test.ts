@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { linesOf } from "../../cli/bulk/input.ts";
+import { linesOf } from "../../cli/bulk/pieces.ts";
 import { eventually } from "../support/dev-server.ts";
 import { cliWith, DIGITS, jsonLines, startCliScene } from "./support.ts";
 
@@ -132,7 +132,6 @@ test("a pipe that stays open has its events sent, and a refused token ends it", 
 test("a file in another format is refused as a whole", async () => {
   const { cli, receiver } = await startCliScene();
   const inputs = {
-    "JSON Lines": `[\n${line(1)},\n${line(2)}\n]`,
     "CR alone": `${line(1)}\r${line(2)}\r`,
     "UTF-8": Buffer.from(`\uFEFF${lines(3)}`, "utf16le"),
   };
