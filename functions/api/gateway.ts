@@ -1,11 +1,10 @@
 import { gzipSync } from "node:zlib";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from "aws-lambda";
-import { invalid, refusal } from "../requests/errors.ts";
+import { invalid } from "../requests/errors.ts";
 
 export type GatewayRequest = APIGatewayProxyEventV2;
 export type GatewayResponse = APIGatewayProxyStructuredResultV2;
 
-const MAX_REQUEST_BYTES = 2 * 1024 * 1024;
 /** Lambda's limit is 6 MiB for the whole response, once it has been written as JSON. */
 export const MAX_ENCODED_BODY_BYTES = 6_000_000;
 const COMPRESS_FROM_BYTES = 32 * 1024;
@@ -18,24 +17,6 @@ export interface Reply {
 
 export function json(status: number, value: unknown): Reply {
   return { status, body: JSON.stringify(value) };
-}
-
-const utf8 = new TextDecoder("utf-8", { fatal: true });
-
-export function readBody({ body = "", isBase64Encoded, headers }: GatewayRequest): string {
-  const bytes = Buffer.byteLength(body, isBase64Encoded ? "base64" : "utf8");
-  // API Gateway decodes a text body itself, and puts U+FFFD for what it cannot. Only the length tells.
-  const mangled =
-    !isBase64Encoded && body.includes("\uFFFD") && Number(headers["content-length"] ?? bytes) !== bytes;
-  if (bytes > MAX_REQUEST_BYTES)
-    throw refusal("tooLarge", [{ field: "body", message: `is ${bytes} bytes; the limit is 2 MiB` }]);
-  try {
-    if (!mangled)
-      return isBase64Encoded ? utf8.decode(Buffer.from(body, "base64")) : body.replace(/^\uFEFF/, "");
-  } catch {
-    // Refused below.
-  }
-  throw invalid("body", "is not valid UTF-8");
 }
 
 /** An empty value counts as none, as from a form's blank field. */

@@ -6,6 +6,7 @@ import { anyTenantKey } from "../requests/fields.ts";
 import { requireTenant } from "../requests/lookups.ts";
 import { parseJson, refuseSprawl, validate } from "../requests/validate.ts";
 import { authenticate, bearerOf, type Principal } from "./auth.ts";
+import { readBody } from "./body.ts";
 import type { ApiContext } from "./context.ts";
 import { asApiError } from "./faults.ts";
 import {
@@ -13,7 +14,6 @@ import {
   type GatewayResponse,
   json,
   type Reply,
-  readBody,
   readQuery,
   toResponse,
 } from "./gateway.ts";

@@ -3,10 +3,9 @@ import * as z from "zod";
 import type { AwsClients } from "../aws/clients.ts";
 import { callAws } from "../aws/fault.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
-import { SECOND_MS } from "../model/time.ts";
 import { accept } from "../requests/accept.ts";
 import { ApiError } from "../requests/errors.ts";
-import { time } from "../requests/fields.ts";
+import { preciseTime } from "../requests/fields.ts";
 import { requireTenant } from "../requests/lookups.ts";
 import { type Addressed, memberOf, readPublication } from "../requests/publication.ts";
 import { parseJson } from "../requests/validate.ts";
@@ -21,7 +20,7 @@ export const FIRST_ID_ATTRIBUTE = "reknock-message-id";
 
 const eventBridgeEvent = z.object({
   id: z.guid(),
-  time: time("start").optional(),
+  time: preciseTime.optional(),
   "detail-type": z.string(),
   detail: z.unknown(),
 });
@@ -45,7 +44,7 @@ function readMessage(record: SQSRecord): Addressed {
     : readPublication(body, parsed);
   const sentAt = Number(record.attributes.SentTimestamp);
   const id = publication.id ?? envelope?.id ?? firstIdOf(record);
-  const occurredAt = publication.occurredAt ?? envelope?.time ?? sentAt - (sentAt % SECOND_MS);
+  const occurredAt = publication.occurredAt ?? envelope?.time ?? sentAt;
   return { tenantKey, publication: { ...publication, id, occurredAt } };
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { EVENT_ID, eventType, tenantKey, time } from "./fields.ts";
+import { EVENT_ID, eventType, preciseTime, tenantKey } from "./fields.ts";
 
 export const MAX_BATCH_EVENTS = 100;
 
@@ -20,7 +20,7 @@ export const publishRequest = z
       .regex(EVENT_ID, "must be 1-128 of A-Z a-z 0-9 _ : -")
       .nullish()
       .describe("Send one, so that a retry is safe."),
-    event_datetime: time("start").nullish(),
+    event_datetime: preciseTime.nullish(),
   })
   .meta({ id: "PublishRequest" });
 

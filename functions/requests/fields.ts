@@ -29,17 +29,29 @@ export const eventType = z
 
 export const subscriptionKey = z.string().trim().toLowerCase().pipe(z.guid("must be a UUID"));
 
-export function time(bareDate: "start" | "end"): z.ZodType<number, string> {
+function timeReadBy(read: (text: string) => number | undefined): z.ZodType<number, string> {
   return z
     .string()
     .describe("RFC 3339. With no offset it is UTC.")
     .transform((text, context) => {
-      const at = parseTime(text, bareDate);
+      const at = read(text);
       if (at !== undefined) return at;
       context.addIssue("must be a real time, written like 2026-05-05T13:22:01Z");
       return z.NEVER;
     });
 }
+
+/** Cut to the second. */
+export function time(bareDate: "start" | "end"): z.ZodType<number, string> {
+  return timeReadBy((text) => parseTime(text, bareDate));
+}
+
+/** A time that keeps its fraction, to the millisecond. */
+export const preciseTime: z.ZodType<number, string> = timeReadBy((text) => {
+  const at = parseTime(text);
+  const fraction = /[.,](\d{1,3})/.exec(text)?.[1] ?? "";
+  return at === undefined ? undefined : at + Number(fraction.padEnd(3, "0"));
+});
 
 /** One of `values`, in any letter case. */
 export function word<const T extends readonly [string, ...string[]]>(values: T): z.ZodType<T[number]> {

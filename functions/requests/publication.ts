@@ -24,6 +24,8 @@ export function memberOf(objectJson: string, name: string): RawValue {
 
 /** `parsed` is checked; `event_data` is cut from `json` and never goes through a parse and a stringify. */
 export function readPublication(json: string, parsed: unknown = parseJson(json)): Addressed {
+  if (Array.isArray(parsed))
+    throw invalid("body", "must be an object: one event. An array of them goes to POST /v1/events/batch");
   const request = validate(publishRequest, parsed);
   const { text, depth } = memberOf(json, "event_data");
   const data = Buffer.from(text);
@@ -47,10 +49,12 @@ export function readPublication(json: string, parsed: unknown = parseJson(json))
   };
 }
 
-/** One bad event does not spoil the others. */
+/** `{"events": […]}`, or the bare array. One bad event does not spoil the others. */
 export function readBatch(json: string): (Addressed | ApiError)[] {
-  const { events } = validate(batchRequest, parseJson(json));
-  return [...childrenOf(memberOf(json, "events").text)].map(({ text }, index) => {
+  const parsed = parseJson(json);
+  const isBare = Array.isArray(parsed);
+  const { events } = validate(batchRequest, isBare ? { events: parsed } : parsed);
+  return [...childrenOf(isBare ? json : memberOf(json, "events").text)].map(({ text }, index) => {
     try {
       return readPublication(text, events[index]);
     } catch (error) {

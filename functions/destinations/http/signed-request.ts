@@ -40,6 +40,7 @@ export function sendWebhook(call: HttpContext, request: WebhookRequest): Promise
     "webhook-signature": sign(signingSecrets(credentials, now), message.id, timestamp, body),
     "reknock-tenant": subscription.tenantKey,
     "reknock-webhook-key": request.webhookKey,
+    "reknock-event-time": new Date(message.occurredAt).toISOString(),
     "reknock-attempt": String(request.attemptNumber),
   };
   if (call.config.eventIdHeader) headers[call.config.eventIdHeader] = message.id;
