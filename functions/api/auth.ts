@@ -35,17 +35,24 @@ export function bearerOf(request: GatewayRequest): string {
   return text;
 }
 
+/** Said only to someone who has shown the whole token. */
+function ended(message: "has expired" | "was revoked"): ApiError {
+  return new ApiError("unauthenticated", "", [{ field: "token", message }]);
+}
+
 async function identify(call: ApiContext, text: string): Promise<Principal | undefined> {
   const [, kind, scope, id] = TOKEN.exec(text) ?? [];
   if (!kind || !scope || !id) return (await call.adminTokens.accepts(text)) ? { kind: "admin" } : undefined;
 
   const token = await readToken(call.table, { kind: kind as TokenKind, scope, id });
-  if (!token || isExpired(token, call.clock.now())) return undefined;
+  if (!token) return undefined;
   if (!timingSafeEqual(Buffer.from(token.digest, "hex"), hash("sha256", text, "buffer"))) return undefined;
+  if (isExpired(token, call.clock.now())) throw ended("has expired");
   if (token.kind === "publish") return { kind: "publish", token };
 
   const tenant = await readOwner(call.table, { tenantKey: token.tenantKey ?? "", tenantId: scope });
-  if (!tenant || (token.kind === "portal" && token.portalEpoch !== tenant.portalEpoch)) return undefined;
+  if (!tenant || (token.kind === "portal" && token.portalEpoch !== tenant.portalEpoch))
+    throw ended("was revoked");
   return { kind: token.kind, token, tenant };
 }
 
