@@ -1,6 +1,6 @@
 import type { Answer } from "../functions/api/schemas/answers.ts";
 import { type Query, withQuery } from "./router.ts";
-import { endSession, session } from "./session.ts";
+import { type Ending, endSession, session } from "./session.ts";
 
 export type Endpoint = Answer<"Subscription">;
 export type Webhook = Answer<"Webhook">;
@@ -9,6 +9,8 @@ export type { Answer };
 
 export const ENDPOINTS = "/v1/webhook-subscriptions";
 export const endpointPath = (endpoint: Endpoint): string => `${ENDPOINTS}/${endpoint.subscription_key}`;
+
+export const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 const BASE = location.pathname.replace(/\/portal\/?$/, "");
 /** API Gateway gives up at 30 s. */
@@ -28,14 +30,15 @@ function errorBody(text: string): Answer<"Error"> | undefined {
   return text.startsWith('{"code"') ? JSON.parse(text) : undefined;
 }
 
+const ENDINGS: Record<string, Ending> = { "has expired": "expired", "was revoked": "revoked" };
+
 /** The keys of changes whose outcome is unknown. Asking again reuses the key, and so has one effect. */
 const unsettled = new Map<string, string>();
 
 export async function requestText(method: string, path: string, body?: object): Promise<string> {
-  const { token } = session;
   const json = JSON.stringify(body);
   const intent = `${path} ${json}`;
-  const headers = new Headers({ authorization: `Bearer ${token}` });
+  const headers = new Headers({ authorization: `Bearer ${session.token}` });
   if (body) headers.set("content-type", "application/json");
   if (method === "POST") {
     const key = unsettled.get(intent) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -47,7 +50,7 @@ export async function requestText(method: string, path: string, body?: object): 
     .then(async (response) => ({ status: response.status, text: await response.text() }))
     .catch(() => Promise.reject(new Refusal(0)));
   if (method === "POST" && status < 500) unsettled.delete(intent);
-  if (status === 401) endSession(token);
+  if (status === 401) endSession(ENDINGS[errorBody(text)?.errors?.[0]?.message ?? ""] ?? "invalid");
   if (status >= 400) throw new Refusal(status, errorBody(text));
   return text;
 }
@@ -67,6 +70,12 @@ export function orMissing<T>(answer: Promise<T>): Promise<T | undefined> {
 
 export async function listEndpoints(): Promise<Endpoint[]> {
   return (await get<Answer<"SubscriptionList">>(ENDPOINTS)).data;
+}
+
+export const readEndpoint = (key: string): Promise<Endpoint> => get(`${ENDPOINTS}/${key}`);
+
+export function listWebhooks(query: Query): Promise<Answer<"WebhookList">> {
+  return get("/v1/webhooks", { ...query, include_data: "false" });
 }
 
 export async function listAttempts({ webhook_key }: Webhook): Promise<Attempt[]> {

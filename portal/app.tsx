@@ -31,6 +31,7 @@ function pageAt(path: string): VNode {
 function SignedIn(): VNode {
   const identity = useResource("me", () => get<Answer<"Identity">>("/v1/me"));
   session.readOnly = identity.data?.read_only ?? true;
+  session.tenantKey = identity.data?.tenant_key ?? "";
   return (
     <Shell identity={identity.data}>
       <Loaded resource={identity}>
@@ -54,7 +55,12 @@ export function App(): VNode {
   return (
     <Shell>
       {session.ended ? (
-        <Empty page icon="clock" title={t.shell.expired} help={t.shell.expiredHelp} />
+        <Empty
+          page
+          icon={session.ended === "expired" ? "clock" : "lock"}
+          title={t.shell[session.ended]}
+          help={t.shell[`${session.ended}Help`]}
+        />
       ) : (
         <Empty page icon="lock" title={t.shell.noLink} help={t.shell.noLinkHelp} />
       )}

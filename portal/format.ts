@@ -36,7 +36,7 @@ export function zoneName(): string {
   return parts.find(({ type }) => type === "timeZoneName")?.value ?? "";
 }
 
-/** A moment as `<input type="datetime-local">` writes it, in the zone in use. */
+/** A moment as `2026-05-05T13:22`, in the zone in use. */
 export function toWallClock(at: number): string {
   const offsetMs = preferences.zone === "utc" ? 0 : new Date(at).getTimezoneOffset() * MINUTE_MS;
   return Number.isNaN(at) ? "" : apiTime(at - offsetMs).slice(0, 16);
@@ -62,8 +62,13 @@ export function formatDuration(ms: number): string {
   return `${formatNumber(ms / size)}\u00a0${symbol}`;
 }
 
-export function formatRelative(at: number): string {
-  const ms = at - Date.now();
-  const [size, , unit] = UNITS.find(([size]) => Math.abs(ms) >= size) ?? UNITS[3];
-  return new Intl.RelativeTimeFormat(preferences.language).format(Math.round(ms / size), unit);
+/** How long until something that is due. Once its time has passed it is still to come, so "now". */
+export function formatDue(at: number): string {
+  const ms = Math.max(0, at - Date.now());
+  const [size, , unit] = UNITS.find(([size]) => ms >= size) ?? UNITS[3];
+  const count = Math.round(ms / size);
+  return new Intl.RelativeTimeFormat(preferences.language, { numeric: count ? "always" : "auto" }).format(
+    count,
+    unit,
+  );
 }

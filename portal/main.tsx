@@ -3,18 +3,20 @@ import { App } from "./app.tsx";
 import { applyBrandColor } from "./branding.ts";
 import { applyPreferences } from "./preferences.ts";
 import { onRedraw, redraw } from "./redraw.ts";
-import { openLink, resumeSession, session } from "./session.ts";
+import { addressNamesAnotherLink, startSession } from "./session.ts";
+
+const root = document.body.appendChild(document.createElement("div"));
+
+addEventListener("popstate", () => {
+  if (!addressNamesAnotherLink()) return redraw();
+  // A page serves one link, so nothing that it has loaded or begun can pass to another tenant.
+  onRedraw(() => {});
+  render(null, root);
+  location.reload();
+});
 
 applyBrandColor();
 applyPreferences();
-if (!openLink()) await resumeSession();
-
-const root = document.body.appendChild(document.createElement("div"));
-// The key gives a new link a clean page, with nothing left of another tenant's.
-onRedraw(() => render(<App key={session.token} />, root));
-// A link pasted into this tab, or given to this frame, changes only the fragment and loads nothing.
-addEventListener("hashchange", () => {
-  openLink();
-  redraw();
-});
+await startSession();
+onRedraw(() => render(<App />, root));
 redraw();

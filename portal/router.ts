@@ -27,3 +27,10 @@ export function go(href: string, how: "pushState" | "replaceState" = "pushState"
   if (href !== location.hash) history[how](null, "", href);
   redraw();
 }
+
+/** Goes where slow work leads, unless the reader has moved to another page meanwhile. */
+export async function goOnceDone(href: Promise<string>, how?: "replaceState"): Promise<void> {
+  const { path } = currentPage();
+  const destination = await href;
+  if (currentPage().path === path) go(destination, how);
+}

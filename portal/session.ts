@@ -1,55 +1,90 @@
 import { applyPreferences } from "./preferences.ts";
 import { redraw } from "./redraw.ts";
-import { openChannel, recall, remember } from "./storage.ts";
+import { openChannel, tabStore } from "./storage.ts";
+
+// One browser may hold links to several tenants. Opening a link gives it a random id, which takes the
+// token's place in the address, as `?link=<id>`. Every reload, history entry and new tab then names the
+// link that it belongs to, and gets that link's token or none.
 
 const ASK_OTHER_TABS_MS = 400;
 
-export const session = { token: "", ended: false, readOnly: false };
+export type Ending = "expired" | "revoked" | "invalid";
 
-function hold(token: string): void {
-  Object.assign(session, { token, ended: false });
-  remember("sessionStorage", "token", token);
+interface Link {
+  id: string;
+  token: string;
+  ended?: Ending;
 }
 
-/** Takes the token out of a link's fragment, and out of this tab's history. False if there is none. */
-export function openLink(): boolean {
-  const link = new URLSearchParams(location.hash.slice(1));
-  const token = !location.hash.startsWith("#/") && link.get("token")?.trim();
-  if (!token) return false;
-  const page = link.get("page") ?? "";
-  history.replaceState(null, "", `#/${page.replace(/^\//, "")}`);
-  // Anything else cannot go into a header, and would look like a network failure.
-  if (/^[\w-]+$/.test(token)) hold(token);
-  else endSession(session.token);
-  applyPreferences({ language: link.get("lang"), theme: link.get("theme") });
-  return true;
+/** `tenantKey` and `readOnly` are set once the API has described the token. */
+export const session: Link & { tenantKey: string; readOnly: boolean } = {
+  id: "",
+  token: "",
+  tenantKey: "",
+  readOnly: true,
+};
+
+const links = tabStore<Link>("link");
+/** A tab keeps only its latest link. The frames of one page share their storage, so each link has its own place. */
+const placeOf = (id: string): string => (window === top ? "tab" : id);
+
+const idInAddress = (): string => new URLSearchParams(location.search).get("link") ?? "";
+
+function linkInAddress(): URLSearchParams | undefined {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  return !location.hash.startsWith("#/") && fields.has("token") ? fields : undefined;
 }
 
-/** The API has refused `token`. A late refusal of an earlier one changes nothing. */
-export function endSession(token: string): void {
-  if (token !== session.token) return;
-  hold("");
-  session.ended = true;
+function hold(link: Link, hash = location.hash): void {
+  Object.assign(session, link);
+  links.set(placeOf(link.id), link);
+  history.replaceState(null, "", `?link=${link.id}${hash}`);
   redraw();
 }
 
-// "Open in new tab" starts with empty storage. The tab that shows that address lends its token, so the
-// token never has to outlive the tabs, and each tenant's tab answers only for its own pages.
+/** The API has refused the token. */
+export function endSession(ended: Ending): void {
+  if (session.token) hold({ id: session.id, token: "", ended });
+}
+
+function open(fields: URLSearchParams): void {
+  const id = crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36) ?? "";
+  const token = fields.get("token")?.trim() ?? "";
+  // Anything else cannot go into a header, and would look like a network failure.
+  const link: Link = /^[\w-]+$/.test(token) ? { id, token } : { id, token: "", ended: "invalid" };
+  hold(link, `#/${(fields.get("page") ?? "").replace(/^\//, "")}`);
+  applyPreferences({ language: fields.get("lang"), theme: fields.get("theme") });
+}
+
+// "Open in new tab" starts with empty storage. A tab with the same link lends its token, so the token
+// never has to outlive the tabs.
 const tabs = openChannel();
 
 tabs?.addEventListener("message", ({ data: { wants } }) => {
-  const shown = [location, ...document.links].some(({ hash }) => hash === wants);
-  if (shown && session.token) tabs.postMessage({ page: wants, token: session.token });
+  if (wants === session.id && session.token) tabs.postMessage({ id: session.id, token: session.token });
 });
 
-function borrowToken(): Promise<string> {
+/** A busy tab may answer after the wait, which still signs this one in. */
+function borrow(id: string): Promise<void> {
   return new Promise((resolve) => {
-    tabs?.addEventListener("message", ({ data }) => data.page === location.hash && resolve(data.token));
-    tabs?.postMessage({ wants: location.hash });
-    setTimeout(resolve, ASK_OTHER_TABS_MS, "");
+    tabs?.addEventListener("message", ({ data }) => {
+      if (data.id === id && !session.token && !session.ended) resolve(hold(data));
+    });
+    tabs?.postMessage({ wants: id });
+    setTimeout(resolve, ASK_OTHER_TABS_MS);
   });
 }
 
-export async function resumeSession(): Promise<void> {
-  hold(recall("sessionStorage", "token") ?? (await borrowToken()));
+export async function startSession(): Promise<void> {
+  const fields = linkInAddress();
+  if (fields) return open(fields);
+  session.id = idInAddress();
+  const kept = links.get(placeOf(session.id));
+  if (kept && kept.id === (session.id || kept.id)) hold(kept);
+  else if (session.id) await borrow(session.id);
+}
+
+/** A link pasted into this tab, or a step back to an earlier one, can change the address and load nothing. */
+export function addressNamesAnotherLink(): boolean {
+  return !!linkInAddress() || idInAddress() !== session.id;
 }

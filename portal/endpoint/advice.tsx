@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type Answer, type Endpoint, endpointPath, get, request, type Webhook } from "../api.ts";
+import { type Endpoint, endpointPath, listWebhooks, request, type Webhook } from "../api.ts";
 import { SLOW_MS, useAction, useResource } from "../hooks.ts";
 import { t } from "../preferences.ts";
 import { webhookHref } from "../router.ts";
@@ -11,11 +11,9 @@ import { Time } from "../ui/time.tsx";
 
 /** Asks by status, because any number of held webhooks may be newer than the last that was tried. */
 async function latestFailure({ subscription_key }: Endpoint): Promise<Webhook | undefined> {
-  const query = { subscription_key, page_size: "1", include_data: "false" };
+  const query = { subscription_key, page_size: "1" };
   const lists = await Promise.all(
-    ["pending_shipment", "failed"].map((status) =>
-      get<Answer<"WebhookList">>("/v1/webhooks", { ...query, status }),
-    ),
+    ["pending_shipment", "failed"].map((status) => listWebhooks({ ...query, status })),
   );
   return lists
     .flatMap(({ data }) => data)
@@ -61,7 +59,8 @@ export function Advice({ endpoint, withCause }: { endpoint: Endpoint; withCause:
         }
       >
         <p>{t.advice[health]}</p>
-        {withCause && !disabled && endpoint.failing_since && <Cause endpoint={endpoint} />}
+        {withCause && !disabled && <Cause endpoint={endpoint} />}
+        {!disabled && <p>{session.readOnly ? t.common.passOn : t.endpoint.fixIt}</p>}
       </Notice>
       <Problem error={action.error} />
     </>

@@ -1,41 +1,48 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type Answer, type Endpoint, endpointPath, get, request } from "../api.ts";
-import { apiTime, DAY_MS, formatNumber, fromWallClock, HOUR_MS, toWallClock, zoneName } from "../format.ts";
+import { DAY_MS, formatNumber, HOUR_MS, parseTime, zoneName } from "../format.ts";
 import { refreshAll, useResource } from "../hooks.ts";
 import { t } from "../preferences.ts";
-import { endpointHref, go, here, withQuery } from "../router.ts";
+import { go, goOnceDone, here } from "../router.ts";
 import { Button, Segments } from "../ui/buttons.tsx";
 import { Confirm } from "../ui/dialog.tsx";
-import { bind, Field } from "../ui/field.tsx";
+import { MomentField, momentAt, readMoment } from "../ui/moment.tsx";
 import { Loaded, Notice } from "../ui/notices.tsx";
 
 export function RecoverDialog({ endpoint, onClose }: { endpoint: Endpoint; onClose(): void }): VNode {
   const [openedAt] = useState(Date.now);
-  const ago = (ms: number): string => toWallClock(openedAt - ms);
   // The usual schedule takes most of a day, so what failed today was created yesterday.
-  const [since, setSince] = useState(ago(7 * DAY_MS));
-  async function start(): Promise<void> {
-    const body = { since: apiTime(fromWallClock(since)) };
-    const { job_key } = await request<Answer<"NewJob">>("POST", `${endpointPath(endpoint)}/recover`, body);
+  const [typed, setTyped] = useState(momentAt(openedAt - 7 * DAY_MS, "start"));
+  const since = readMoment(typed, "start");
+  const fault = since ? parseTime(since) > Date.now() && t.recover.future : t.common.badMoment;
+  const ago = (ms: number): string => JSON.stringify(momentAt(openedAt - ms, "start"));
+  async function start(): Promise<string> {
+    const { job_key } = await request<Answer<"NewJob">>("POST", `${endpointPath(endpoint)}/recover`, {
+      since,
+    });
     // In the address, so that the progress survives a reload.
-    go(withQuery(endpointHref(endpoint.subscription_key), { job: job_key }));
+    return here({ job: job_key });
   }
   return (
     <Confirm
       title={t.recover.title}
       help={t.recover.help}
       verb={t.recover.start}
-      work={start}
+      incomplete={!!fault}
+      work={() => goOnceDone(start())}
       onClose={onClose}
     >
-      <Field label={`${t.recover.since} (${zoneName()})`}>
-        <input type="datetime-local" required max={ago(0)} {...bind(since, setSince)} />
-      </Field>
+      <MomentField
+        label={`${t.recover.since} (${zoneName()})`}
+        value={typed}
+        error={fault}
+        onChange={setTyped}
+      />
       <Segments
         label={t.chart.period}
-        value={since}
-        onChange={setSince}
+        value={JSON.stringify(typed)}
+        onChange={(moment) => setTyped(JSON.parse(moment))}
         options={[
           [ago(HOUR_MS), t.recover.lastHour],
           [ago(DAY_MS), t.chart.day],

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Endpoint, endpointPath, request } from "../api.ts";
+import { EndpointForm } from "../form/form.tsx";
 import { t } from "../preferences.ts";
-import { go } from "../router.ts";
+import { goOnceDone } from "../router.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
 import { Confirm } from "../ui/dialog.tsx";
-import { EndpointForm } from "./form.tsx";
 
 interface StopProps {
   endpoint: Endpoint;
@@ -32,27 +32,32 @@ function Stop({ endpoint, kind, work }: StopProps): VNode {
       </div>
       {asking && (
         <Confirm {...words} danger={kind === "remove"} work={work} onClose={() => setAsking(false)}>
-          <code>{endpoint.url}</code>
+          <code class="clamped">{endpoint.url}</code>
         </Confirm>
       )}
     </section>
   );
 }
 
-export function Settings({ endpoint }: { endpoint: Endpoint }): VNode {
-  const change = (body: object): Promise<Endpoint> => request("PATCH", endpointPath(endpoint), body);
-  async function remove(): Promise<void> {
-    await request("DELETE", endpointPath(endpoint));
-    go("#/", "replaceState");
-  }
+export function Settings({
+  endpoint,
+  onSaved,
+}: {
+  endpoint: Endpoint;
+  onSaved(stored: Endpoint): void;
+}): VNode {
+  const disable = (): Promise<unknown> => request("PATCH", endpointPath(endpoint), { status: "DISABLED" });
+  const remove = (): Promise<void> =>
+    goOnceDone(
+      request("DELETE", endpointPath(endpoint)).then(() => "#/"),
+      "replaceState",
+    );
   return (
     <div class="columns settings">
-      <EndpointForm endpoint={endpoint} save={change} />
+      <EndpointForm endpoint={endpoint} onSaved={onSaved} />
       {!session.readOnly && (
         <div class="stack">
-          {endpoint.status !== "DISABLED" && (
-            <Stop endpoint={endpoint} kind="disable" work={() => change({ status: "DISABLED" })} />
-          )}
+          {endpoint.status !== "DISABLED" && <Stop endpoint={endpoint} kind="disable" work={disable} />}
           <Stop endpoint={endpoint} kind="remove" work={remove} />
         </div>
       )}

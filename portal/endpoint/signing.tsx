@@ -1,20 +1,20 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type Answer, type Endpoint, endpointPath, readSecret, request } from "../api.ts";
+import { type Endpoint, endpointPath, readSecret, request } from "../api.ts";
 import { DAY_MS, formatDuration, HOUR_MS } from "../format.ts";
-import { useAction } from "../hooks.ts";
+import { refreshAll, SLOW_MS, useResource } from "../hooks.ts";
 import { t } from "../preferences.ts";
 import { session } from "../session.ts";
 import { Button, CopyButton, Segments } from "../ui/buttons.tsx";
 import { Confirm } from "../ui/dialog.tsx";
 import { bind, Field } from "../ui/field.tsx";
 import { Card, Code } from "../ui/layout.tsx";
-import { Notice, Problem } from "../ui/notices.tsx";
+import { describe, Notice } from "../ui/notices.tsx";
 import { SNIPPETS } from "./snippets.ts";
 
 interface RotateProps {
   endpoint: Endpoint;
-  onRotated(secret: string): void;
+  onRotated(): void;
   onClose(): void;
 }
 
@@ -22,9 +22,10 @@ function RotateDialog({ endpoint, onRotated, onClose }: RotateProps): VNode {
   const [overlapMs, setOverlapMs] = useState(String(DAY_MS));
   async function rotate(): Promise<void> {
     const body = { overlap_seconds: Number(overlapMs) / 1000 };
-    onRotated(
-      (await request<Answer<"Secret">>("POST", `${endpointPath(endpoint)}/secret/rotate`, body)).secret,
-    );
+    await request("POST", `${endpointPath(endpoint)}/secret/rotate`, body);
+    // So that the old secret is gone from the page before it is said to be new.
+    await refreshAll();
+    onRotated();
   }
   return (
     <Confirm
@@ -47,24 +48,31 @@ function RotateDialog({ endpoint, onRotated, onClose }: RotateProps): VNode {
   );
 }
 
-/** The secret is fetched only when someone asks for it, since each reading goes into the audit log. */
+function Revealed({ endpoint }: { endpoint: Endpoint }): VNode {
+  const secret = useResource("secret", () => readSecret(endpoint), SLOW_MS);
+  return <>{secret.error ? describe(secret.error) : (secret.data ?? t.common.loading)}</>;
+}
+
+/**
+ * The secret is fetched only when someone asks for it, since each reading goes into the audit log. It is
+ * never kept for later, since a colleague may rotate it.
+ */
 function Secret({ endpoint }: { endpoint: Endpoint }): VNode {
-  const action = useAction();
-  const [secret, setSecret] = useState("");
+  const [revealed, setRevealed] = useState(false);
   const [rotation, setRotation] = useState<"asked" | "done" | undefined>(undefined);
-  const toggle = (): Promise<void> =>
-    action.run(async () => setSecret(secret ? "" : await readSecret(endpoint)));
-  function onRotated(newSecret: string): void {
-    setSecret(newSecret);
+  function onRotated(): void {
+    setRevealed(true);
     setRotation("done");
   }
   return (
     <Card title={t.secret.title}>
       <div class="card-body stack">
-        <p class="muted">{t.secret.help}</p>
+        <p class="muted">{session.readOnly ? t.secret.helpReadOnly : t.secret.help}</p>
         <div class="row">
           <code class="secret">
-            {secret || (
+            {revealed ? (
+              <Revealed endpoint={endpoint} />
+            ) : (
               <span role="img" aria-label={t.secret.hidden}>
                 whsec_{"•".repeat(24)}
               </span>
@@ -72,15 +80,16 @@ function Secret({ endpoint }: { endpoint: Endpoint }): VNode {
           </code>
           {!session.readOnly && (
             <>
-              <Button onClick={toggle}>{secret ? t.secret.hide : t.secret.reveal}</Button>
-              <CopyButton text={() => secret || readSecret(endpoint)} />
+              <Button onClick={() => setRevealed(!revealed)}>
+                {revealed ? t.secret.hide : t.secret.reveal}
+              </Button>
+              <CopyButton text={() => readSecret(endpoint).finally(refreshAll)} />
               <Button icon="again" onClick={() => setRotation("asked")}>
                 {t.secret.rotate}
               </Button>
             </>
           )}
         </div>
-        <Problem error={action.error} />
         <div class="announcements" role="status">
           {rotation === "done" && <Notice tone="good">{t.secret.rotated}</Notice>}
         </div>

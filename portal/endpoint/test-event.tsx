@@ -1,24 +1,32 @@
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { type Attempt, type Endpoint, endpointPath, listAttempts, request, type Webhook } from "../api.ts";
 import { formatDuration } from "../format.ts";
 import { t } from "../preferences.ts";
 import { webhookHref } from "../router.ts";
 import { Button } from "../ui/buttons.tsx";
-import { Code } from "../ui/layout.tsx";
 import { Notice } from "../ui/notices.tsx";
+import { ResponseDetails } from "../ui/response.tsx";
 import { LOOKS, lastFailureOf, stateOf } from "../ui/status.tsx";
 
 export interface TestOutcome {
+  /** The endpoint's, at the time. */
+  url: string;
   webhook: Webhook;
   attempt?: Attempt;
 }
 
+async function outcomeOf({ url }: Endpoint, webhook: Webhook): Promise<TestOutcome> {
+  return { url, webhook, attempt: (await listAttempts(webhook)).at(-1) };
+}
+
 export async function sendTest(endpoint: Endpoint): Promise<TestOutcome> {
-  const webhook = await request<Webhook>("POST", `${endpointPath(endpoint)}/test`);
-  return { webhook, attempt: (await listAttempts(webhook)).at(-1) };
+  return outcomeOf(endpoint, await request<Webhook>("POST", `${endpointPath(endpoint)}/test`));
 }
 
 export function TestResult({ webhook, attempt, onClose }: TestOutcome & { onClose(): void }): VNode {
+  // The button that saves a URL is far below.
+  useLayoutEffect(() => void scrollTo(0, 0), []);
   const failure = lastFailureOf(webhook);
   const status = webhook.status === "sent" && attempt?.response_status;
   const title = status ? t.endpoint.testPassed : failure ? t.endpoint.testFailed : t.endpoint.testQueued;
@@ -32,7 +40,7 @@ export function TestResult({ webhook, attempt, onClose }: TestOutcome & { onClos
         {status ? t.endpoint.answeredIn(status, formatDuration(attempt.duration_ms)) : failure?.join(". ")}{" "}
         <a href={webhookHref(webhook.webhook_key)}>{t.endpoint.details}</a>
       </p>
-      {attempt?.response_body && <Code label={t.webhook.response}>{attempt.response_body}</Code>}
+      {attempt && <ResponseDetails attempt={attempt} />}
     </Notice>
   );
 }

@@ -1,158 +1,55 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Endpoint, Refusal } from "../api.ts";
-import { useAction } from "../hooks.ts";
+import { useRef } from "preact/hooks";
+import type { Endpoint } from "../api.ts";
 import { t } from "../preferences.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
-import { bind, Field, VERBATIM } from "../ui/field.tsx";
 import { Problem } from "../ui/notices.tsx";
-import { changesOf, type Draft, draftOf, type FieldName } from "./draft.ts";
-import { HeaderRows } from "./header-rows.tsx";
-
-/** The fields at fault, each with the API's own words if it was the API that refused it. */
-type Faults = Partial<Record<FieldName, string>>;
-
-function faultsOf({ body }: Refusal): Faults {
-  const faults = (body?.errors ?? []).map(({ field, message }) => [
-    field.split(".")[0] ?? "",
-    `${field} ${message}`,
-  ]);
-  return Object.fromEntries(faults.filter(([name = ""]) => name in t.form.rules));
-}
+import { Conflict } from "./conflict.tsx";
+import { currentEdit, discard, save, savingOf } from "./editor.ts";
+import { Fields } from "./fields.tsx";
+import { isDirty } from "./merge.ts";
 
 interface FormProps {
   /** Absent for a new one. */
   endpoint?: Endpoint;
-  save(changes: object): Promise<Endpoint | undefined>;
+  /** The reader may have left the form by then. */
+  onSaved(stored: Endpoint): void;
 }
 
-export function EndpointForm({ endpoint, save }: FormProps): VNode {
-  const action = useAction();
+function showWhatStoppedIt(form: HTMLFormElement | null): void {
+  for (const details of form?.querySelectorAll("details:has(.field-error)") ?? [])
+    details.setAttribute("open", "");
+  form?.querySelector<HTMLElement>("[aria-invalid=true], .field-error, .conflict")?.focus();
+}
+
+export function EndpointForm({ endpoint, onSaved }: FormProps): VNode {
   const form = useRef<HTMLFormElement>(null);
-  const [original, setOriginal] = useState(() => draftOf(endpoint));
-  const [draft, setDraft] = useState(original);
-  const [faults, setFaults] = useState<Faults>({});
-  const [saved, setSaved] = useState(false);
+  const edit = currentEdit(endpoint);
+  const { busy, saved, error } = savingOf(endpoint);
+  const dirty = isDirty(edit);
 
-  useLayoutEffect(() => {
-    const first = form.current?.querySelector<HTMLElement>("[aria-invalid=true]");
-    first?.closest("details")?.setAttribute("open", "");
-    first?.focus();
-  }, [faults]);
-
-  function edit(change: Partial<Draft>): void {
-    setDraft((before) => ({ ...before, ...change }));
-    setSaved(false);
-  }
-
-  async function send(): Promise<void> {
-    const { changes, unreadable } = changesOf(draft, original);
-    setFaults(Object.fromEntries(unreadable.map((name) => [name, ""])));
-    if (unreadable.length > 0) return;
-    try {
-      const stored = draftOf(await save(changes));
-      setOriginal(stored);
-      setDraft(stored);
-      setSaved(true);
-    } catch (error) {
-      const refused = faultsOf(error as Refusal);
-      if (Object.keys(refused).length === 0) throw error;
-      setFaults(refused);
-    }
-  }
-
-  function submit(event: Event): void {
+  async function submit(event: Event): Promise<void> {
     event.preventDefault();
-    action.run(send);
+    const stored = await save(endpoint);
+    if (stored) onSaved(stored);
+    else showWhatStoppedIt(form.current);
   }
-
-  const text = (name: Exclude<keyof Draft, "headers" | "verify">): ReturnType<typeof bind> =>
-    bind(draft[name], (value) => edit({ [name]: value }));
-  const errorOf = (name: FieldName): VNode | false =>
-    name in faults && (
-      <>
-        {t.form.rules[name]} <samp lang="en">{faults[name]}</samp>
-      </>
-    );
-  const about = (name: FieldName): { label: string; error: VNode | false } => ({
-    label: t.form[name],
-    error: errorOf(name),
-  });
-  const custom = draft.retry_policy === "custom";
 
   return (
     <form ref={form} class="card" noValidate onSubmit={submit}>
       <fieldset class="card-body stack roomy" disabled={session.readOnly}>
-        <Field {...about("url")} help={t.form.urlHelp}>
-          <input
-            type="url"
-            required
-            placeholder="https://example.com/webhooks"
-            {...VERBATIM}
-            {...text("url")}
-          />
-        </Field>
-        <Field {...about("description")}>
-          <input autocomplete="off" {...text("description")} />
-        </Field>
-        <Field {...about("event_types")} help={t.form.event_typesHelp}>
-          <input placeholder={t.endpoints.allEvents} {...VERBATIM} {...text("event_types")} />
-        </Field>
-        <label class="check">
-          <input type="checkbox" checked={draft.verify} onChange={() => edit({ verify: !draft.verify })} />
-          {t.form.verify}
-        </label>
-        <details open={!!endpoint}>
-          <summary>{t.form.advanced}</summary>
-          <div class="stack roomy">
-            <Field label={t.form.retry_policy}>
-              <select {...text("retry_policy")}>
-                {Object.entries(t.form.policies)
-                  .filter(([policy]) => policy || !endpoint)
-                  .map(([policy, name]) => (
-                    <option key={policy} value={policy}>
-                      {name}
-                    </option>
-                  ))}
-              </select>
-            </Field>
-            {custom && (
-              <Field label={t.form.gaps} help={t.form.gapsHelp} error={errorOf("retry_policy")}>
-                <input {...VERBATIM} {...text("gaps")} />
-              </Field>
-            )}
-            <div class="pair">
-              <Field {...about("timeout_seconds")}>
-                <input inputMode="numeric" {...text("timeout_seconds")} />
-              </Field>
-              <Field {...about("rate_limit")}>
-                <input inputMode="numeric" placeholder={t.form.noLimit} {...text("rate_limit")} />
-              </Field>
-            </div>
-            <HeaderRows
-              rows={draft.headers}
-              error={errorOf("headers")}
-              onChange={(headers) => edit({ headers })}
-            />
-            <Field {...about("filter")} help={t.form.filterHelp}>
-              <textarea rows={2} placeholder='{"currency": ["BRL"]}' {...VERBATIM} {...text("filter")} />
-            </Field>
-            {!endpoint && (
-              <Field {...about("secret")} help={t.form.secretHelp}>
-                <input placeholder="whsec_…" {...VERBATIM} {...text("secret")} />
-              </Field>
-            )}
-          </div>
-        </details>
-        <Problem error={action.error} />
+        <Fields endpoint={endpoint} />
+        {endpoint && <Conflict endpoint={endpoint} edit={edit} />}
+        <Problem error={error} />
       </fieldset>
       {!session.readOnly && (
         <div class="card-foot row end">
-          <span role="status" class="toned good">
-            {saved && t.form.saved}
+          <span role="status" class={`toned ${dirty ? "neutral" : "good"}`}>
+            {dirty ? endpoint && !busy && t.form.unsaved : saved && t.form.saved}
           </span>
-          <Button submit kind="primary" busy={action.busy}>
+          {dirty && !busy && <Button onClick={() => discard(endpoint)}>{t.form.discard}</Button>}
+          <Button submit kind="primary" busy={busy}>
             {endpoint ? t.form.save : t.endpoints.add}
           </Button>
         </div>

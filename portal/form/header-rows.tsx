@@ -1,48 +1,73 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { t } from "../preferences.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
 import { bind, VERBATIM } from "../ui/field.tsx";
-import type { Header } from "./draft.ts";
+import type { HeaderRow } from "./draft.ts";
+import { inWords } from "./fault-list.tsx";
+import type { Fault } from "./faults.ts";
 
 interface HeaderRowsProps {
-  rows: Header[];
-  error?: ComponentChildren;
-  onChange(rows: Header[]): void;
+  rows: HeaderRow[];
+  faults: Fault[];
+  onChange(rows: HeaderRow[]): void;
 }
 
-export function HeaderRows({ rows, error, onChange }: HeaderRowsProps): VNode {
-  const input = (label: string, value: string, set: (value: string) => void): VNode => (
+function Row({
+  rows,
+  faults,
+  onChange,
+  header,
+  index,
+}: HeaderRowsProps & { header: HeaderRow; index: number }): VNode {
+  const own = faults.filter(({ row }) => row === index);
+  const noteId = `header-${index}-note`;
+  const input = (part: "name" | "value", label: string, placeholder = label): VNode => (
     <input
       aria-label={label}
-      placeholder={label}
-      aria-invalid={!!error}
-      aria-describedby="headers-note"
+      placeholder={placeholder}
+      aria-invalid={own.some((fault) => fault.part === part)}
+      aria-describedby={own.length > 0 ? noteId : undefined}
       {...VERBATIM}
-      {...bind(value, set)}
+      {...bind(header[part], (text) => onChange(rows.with(index, { ...header, [part]: text })))}
     />
   );
   return (
+    <div class="header-row">
+      {input("name", t.form.headerName)}
+      {input("value", t.form.headerValue, header.storedAs && t.form.stored)}
+      {!session.readOnly && (
+        <Button
+          kind="quiet"
+          icon="close"
+          label={t.form.removeHeader}
+          onClick={() => onChange(rows.toSpliced(index, 1))}
+        />
+      )}
+      {own.length > 0 && (
+        <small id={noteId} class="field-error">
+          {inWords(own)}
+        </small>
+      )}
+    </div>
+  );
+}
+
+export function HeaderRows(props: HeaderRowsProps): VNode {
+  const { rows, faults, onChange } = props;
+  const error = inWords(faults.filter(({ row }) => row === undefined));
+  return (
     <fieldset class="field">
       <legend>{t.form.headers}</legend>
-      {rows.map(([name, value], index) => (
-        <div key={index} class="header-row">
-          {input(t.form.headerName, name, (edited) => onChange(rows.with(index, [edited, value])))}
-          {input(t.form.headerValue, value, (edited) => onChange(rows.with(index, [name, edited])))}
-          <Button
-            kind="quiet"
-            icon="close"
-            label={t.form.removeHeader}
-            onClick={() => onChange(rows.toSpliced(index, 1))}
-          />
-        </div>
+      {rows.map((header, index) => (
+        <Row key={index} {...props} header={header} index={index} />
       ))}
-      <small id="headers-note" class={error ? "field-error" : "muted"}>
-        {error || t.form.headersHelp}
+      <small class={error ? "field-error" : "muted"} tabIndex={-1}>
+        {error ?? (session.readOnly ? t.form.headersHidden : t.form.headersHelp)}
       </small>
       {!session.readOnly && (
         <div>
-          <Button icon="plus" onClick={() => onChange([...rows, ["", ""]])}>
+          <Button icon="plus" onClick={() => onChange([...rows, { name: "", value: "" }])}>
             {t.form.addHeader}
           </Button>
         </div>

@@ -1,101 +1,60 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { apiTime, fromWallClock, parseTime, toWallClock } from "../format.ts";
 import { preferences, t } from "../preferences.ts";
 import { go, here } from "../router.ts";
 import { Button } from "../ui/buttons.tsx";
 import { bind, Field, VERBATIM } from "../ui/field.tsx";
 import { Icon } from "../ui/icon.tsx";
+import { MomentField, readMoment } from "../ui/moment.tsx";
 import { STATUSES } from "./activity.tsx";
+import { askedBy, type Filters, type TypedFilters, typedOf } from "./filters.ts";
+import { FIRST_PAGE } from "./pager.tsx";
 
-export const NO_FILTERS = { event_id: "", status: "", event_type: "", created_after: "", created_before: "" };
-export type Filters = typeof NO_FILTERS;
-
-/** The filters are kept in the address, under the API's names. */
-export function filtersOf(query: Record<string, string>): Filters {
-  return Object.fromEntries(Object.keys(NO_FILTERS).map((name) => [name, query[name] ?? ""])) as Filters;
-}
-
-function shown(filters: Filters): Filters {
-  const [created_after = "", created_before = ""] = [filters.created_after, filters.created_before].map(
-    (time) => toWallClock(parseTime(time)),
-  );
-  return { ...filters, created_after, created_before };
-}
-
-function asked(typed: Filters): Filters {
-  const time = (text: string, laterMs: number): string => text && apiTime(fromWallClock(text) + laterMs);
+function faultsOf(typed: TypedFilters): Record<"event_type" | "from" | "to", string | false> {
+  const [from, to] = [readMoment(typed.from, "start"), readMoment(typed.to, "end")];
   return {
-    event_id: typed.event_id.trim(),
-    status: typed.status,
-    event_type: typed.event_type.trim(),
-    created_after: time(typed.created_after, 0),
-    // To the end of that minute.
-    created_before: time(typed.created_before, 59_000),
+    event_type: !/^\s*[\w.:-]*\s*$/.test(typed.event_type) && t.log.badType,
+    from: from === undefined && t.common.badMoment,
+    to: to === undefined ? t.common.badMoment : !!to && !!from && to < from && t.log.badRange,
   };
 }
 
+const same = (one: Filters, other: Filters): boolean => JSON.stringify(one) === JSON.stringify(other);
+
 export function FilterForm({ filters, knownTypes }: { filters: Filters; knownTypes: string[] }): VNode {
-  const [typed, setTyped] = useState(NO_FILTERS);
-  const [unfolded, setUnfolded] = useState(!filters.event_id && Object.values(filters).some(Boolean));
-  useLayoutEffect(() => setTyped(shown(filters)), [JSON.stringify(filters), preferences.zone]);
+  const [typed, setTyped] = useState(() => typedOf(filters));
+  const [unfolded, setUnfolded] = useState(false);
+  useLayoutEffect(() => {
+    if (filters.event_id || !same(askedBy(typed), filters)) setTyped(typedOf(filters));
+    if (!filters.event_id && Object.values(filters).some(Boolean)) setUnfolded(true);
+  }, [JSON.stringify(filters), preferences.zone]);
 
-  const text = (name: keyof Filters): ReturnType<typeof bind> =>
-    bind(typed[name], (value) => setTyped((before) => ({ ...before, [name]: value })));
-  // Without a `max`, the year takes six digits.
-  const moment = (name: keyof Filters): object => ({
-    ...text(name),
-    max: "9999-01-01T00:00",
-    class: typed[name] ? "" : "unset",
-  });
-  const badType = !/^\s*[\w.:-]*\s*$/.test(typed.event_type);
-  const badRange = typed.created_before !== "" && typed.created_before < typed.created_after;
-
-  function apply(wanted: Filters): void {
-    if (badType || badRange) return;
-    // An event id finds all of that event's webhooks, whatever else was asked.
-    const { event_id } = asked(wanted);
-    go(here({ ...(event_id ? { ...NO_FILTERS, event_id } : asked(wanted)), cursor: null }));
+  function apply(change: Partial<TypedFilters>): void {
+    const wanted = { ...typed, ...change };
+    const asked = askedBy(wanted);
+    setTyped(wanted);
+    const readable = asked.event_id || !Object.values(faultsOf(wanted)).some(Boolean);
+    if (readable && !same(asked, filters)) go(here({ ...asked, ...FIRST_PAGE }));
   }
   function submit(event: Event): void {
     event.preventDefault();
-    apply(typed);
+    apply({});
   }
-  const byId = typed.event_id.trim() !== "";
+  /** Text applies when its box is left, or emptied, as Escape does. */
+  const text = (name: "event_id" | "event_type"): object => ({
+    ...VERBATIM,
+    ...bind(typed[name], (value) => (value ? setTyped({ ...typed, [name]: value }) : apply({ [name]: "" }))),
+    onBlur: () => apply({}),
+  });
+  const faults = faultsOf(typed);
 
   return (
-    <form class={`filters ${unfolded ? "" : "folded"}`} onSubmit={submit}>
-      <Field label={t.log.eventId}>
-        <input type="search" placeholder={t.log.find} {...VERBATIM} {...text("event_id")} />
-      </Field>
-      <fieldset disabled={byId}>
-        <Field label={t.log.status}>
-          <select {...bind(typed.status, (status) => apply({ ...typed, status }))}>
-            <option value="">{t.log.any}</option>
-            {STATUSES.map((status) => (
-              <option key={status} value={status}>
-                {t.states[status]}
-              </option>
-            ))}
-          </select>
+    <form class={`filters ${unfolded ? "" : "folded"}`} noValidate onSubmit={submit}>
+      <div class="find">
+        <Field label={t.log.eventId}>
+          <input type="search" placeholder={t.log.find} {...text("event_id")} />
         </Field>
-        <Field label={t.log.eventType} error={badType && t.log.badType}>
-          <input
-            list="event-types"
-            maxLength={128}
-            placeholder={t.log.any}
-            {...VERBATIM}
-            {...text("event_type")}
-          />
-        </Field>
-        <Field label={t.log.from}>
-          <input type="datetime-local" {...moment("created_after")} />
-        </Field>
-        <Field label={t.log.to} error={badRange && t.log.badRange}>
-          <input type="datetime-local" {...moment("created_before")} />
-        </Field>
-      </fieldset>
-      <div class="row filter-buttons">
+        <Button submit icon="search" label={t.log.search} />
         <button
           type="button"
           class="button unfold"
@@ -105,8 +64,29 @@ export function FilterForm({ filters, knownTypes }: { filters: Filters; knownTyp
         >
           <Icon name="filter" />
         </button>
-        <Button submit icon="search" label={t.log.search} />
       </div>
+      <fieldset disabled={askedBy(typed).event_id !== ""}>
+        <Field label={t.log.status}>
+          <select {...bind(typed.status, (status) => apply({ status }))}>
+            <option value="">{t.log.any}</option>
+            {STATUSES.map((status) => (
+              <option key={status} value={status}>
+                {t.states[status]}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label={t.log.eventType} error={faults.event_type}>
+          <input list="event-types" maxLength={128} placeholder={t.log.any} {...text("event_type")} />
+        </Field>
+        <MomentField
+          label={t.log.from}
+          value={typed.from}
+          error={faults.from}
+          onChange={(from) => apply({ from })}
+        />
+        <MomentField label={t.log.to} value={typed.to} error={faults.to} onChange={(to) => apply({ to })} />
+      </fieldset>
       <datalist id="event-types">
         {knownTypes.map((type) => (
           <option key={type} value={type} />

@@ -1,11 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Endpoint, Webhook } from "../api.ts";
-import { formatRelative, parseTime } from "../format.ts";
+import { formatDue, parseTime } from "../format.ts";
 import { t } from "../preferences.ts";
 import { webhookHref } from "../router.ts";
 import { Icon } from "../ui/icon.tsx";
 import { LOOKS, lastFailureOf, nameOf, stateOf } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
+import { isOpen } from "../webhook/story.ts";
 
 const COLUMNS = ["eventType", "attempts", "deliveredAt", "deadLettered", "lastError", "nextAttempt"] as const;
 
@@ -26,10 +27,17 @@ function Cell({
   );
 }
 
-function Row({ webhook, endpoints }: { webhook: Webhook; endpoints?: Endpoint[] }): VNode {
-  const state = stateOf(webhook);
+interface TableProps {
+  webhooks: Webhook[];
+  endpoints: Endpoint[];
+  /** Each row names its endpoint. */
+  named: boolean;
+}
+
+function Row({ webhook, endpoints, named }: Omit<TableProps, "webhooks"> & { webhook: Webhook }): VNode {
   const { delivered_at, next_attempt_at } = webhook;
   const endpoint = endpoints?.find(({ subscription_key }) => subscription_key === webhook.subscription_key);
+  const state = stateOf(webhook, endpoint);
   return (
     <tr class="linked">
       <td class="event">
@@ -43,9 +51,9 @@ function Row({ webhook, endpoints }: { webhook: Webhook; endpoints?: Endpoint[] 
             </a>
             {webhook.replay_of && <span class="chip">{t.webhook.triggers.replay}</span>}
             <small class="muted">
-              <Time at={webhook.created_at} /> · {webhook.event_id}
+              <Time at={webhook.created_at} /> · <span class="whole">{webhook.event_id}</span>
             </small>
-            {endpoints && <small class="muted">{endpoint ? nameOf(endpoint) : t.webhook.deleted}</small>}
+            {named && <small class="muted">{endpoint ? nameOf(endpoint) : t.webhook.deleted}</small>}
           </div>
         </div>
       </td>
@@ -56,21 +64,20 @@ function Row({ webhook, endpoints }: { webhook: Webhook; endpoints?: Endpoint[] 
       </Cell>
       <Cell column="lastError">{lastFailureOf(webhook)?.[0]}</Cell>
       <Cell column="nextAttempt">
-        {next_attempt_at ? (
+        {next_attempt_at && state !== "held" ? (
           <>
             <Time at={next_attempt_at} />
-            <small class="muted">{formatRelative(parseTime(next_attempt_at))}</small>
+            <small class="muted">{formatDue(parseTime(next_attempt_at))}</small>
           </>
         ) : (
-          webhook.status === "on_queue" && t.states[state]
+          isOpen(webhook) && t.states[state]
         )}
       </Cell>
     </tr>
   );
 }
 
-/** With `endpoints`, each row names its own. */
-export function LogTable({ webhooks, endpoints }: { webhooks: Webhook[]; endpoints?: Endpoint[] }): VNode {
+export function LogTable({ webhooks, ...shared }: TableProps): VNode {
   return (
     <table class="log" aria-label={t.log.heading}>
       <thead>
@@ -84,7 +91,7 @@ export function LogTable({ webhooks, endpoints }: { webhooks: Webhook[]; endpoin
       </thead>
       <tbody>
         {webhooks.map((webhook) => (
-          <Row key={webhook.webhook_key} webhook={webhook} endpoints={endpoints} />
+          <Row key={webhook.webhook_key} webhook={webhook} {...shared} />
         ))}
       </tbody>
     </table>

@@ -4,13 +4,14 @@ import { SLOW_MS, useResource } from "../hooks.ts";
 import { Log } from "../log/log.tsx";
 import { t } from "../preferences.ts";
 import { PageHead } from "../ui/layout.tsx";
+import { Loaded } from "../ui/notices.tsx";
 
 export function DeliveriesPage(): VNode {
   const endpoints = useResource("endpoints", listEndpoints, SLOW_MS);
   return (
     <>
       <PageHead title={t.log.title} intro={t.log.intro} />
-      <Log endpoints={endpoints.data} />
+      <Loaded resource={endpoints}>{(all) => <Log endpoints={all} />}</Loaded>
     </>
   );
 }

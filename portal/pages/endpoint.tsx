@@ -1,11 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { ENDPOINTS, type Endpoint, get } from "../api.ts";
+import { type Endpoint, readEndpoint } from "../api.ts";
 import { Advice } from "../endpoint/advice.tsx";
 import { RecoverDialog, RecoverProgress } from "../endpoint/recover.tsx";
+import { SameUrl } from "../endpoint/same-url.tsx";
 import { Settings } from "../endpoint/settings.tsx";
 import { Signing } from "../endpoint/signing.tsx";
 import { sendTest, type TestOutcome, TestResult } from "../endpoint/test-event.tsx";
+import { hasUnsaved } from "../form/editor.ts";
 import { LIVE_MS, useAction, useResource } from "../hooks.ts";
 import { Activity } from "../log/activity.tsx";
 import { Log } from "../log/log.tsx";
@@ -27,20 +29,27 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
   const tabs = [
     [href, t.log.title],
     [`${href}/signing`, t.endpoint.signing],
-    [`${href}/settings`, t.endpoint.settings],
+    [`${href}/settings`, hasUnsaved(endpoint) ? t.endpoint.settingsUnsaved : t.endpoint.settings],
   ];
   const test = (): Promise<void> =>
     testing.run(async () => {
       setTested(undefined);
       setTested(await sendTest(endpoint));
     });
+  // A result says nothing about a URL that has changed since.
+  const result = tested?.url === endpoint.url ? tested : undefined;
   return (
     <>
       <PageHead
         title={nameOf(endpoint)}
         back={["#/", t.endpoints.title]}
         badge={<Badge of={healthOf(endpoint)} />}
-        intro={<code>{endpoint.url}</code>}
+        intro={
+          <>
+            <code class="clamped">{endpoint.url}</code>
+            <SameUrl url={new URL(endpoint.url)} own={endpoint} />
+          </>
+        }
       >
         {!session.readOnly && (
           <>
@@ -55,26 +64,28 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
       </PageHead>
       <Problem error={testing.error} />
       <div class="stack announcements" role="status">
-        {tested && <TestResult {...tested} onClose={() => setTested(undefined)} />}
+        {result && (
+          <TestResult key={result.webhook.webhook_key} {...result} onClose={() => setTested(undefined)} />
+        )}
         {job && <RecoverProgress jobKey={job} endpoint={endpoint} />}
       </div>
-      <Advice endpoint={endpoint} withCause={!tested} />
+      <Advice endpoint={endpoint} withCause={!result} />
       <Tabs label={t.endpoint.pages} tabs={tabs} current={href + tab} />
       {tab === "" && (
         <>
           <Activity subscriptionKey={key} />
-          <Log subscriptionKey={key} />
+          <Log endpoints={[endpoint]} subscriptionKey={key} />
         </>
       )}
       {tab === "/signing" && <Signing endpoint={endpoint} />}
-      {tab === "/settings" && <Settings endpoint={endpoint} />}
+      {tab === "/settings" && <Settings endpoint={endpoint} onSaved={() => {}} />}
       {recovering && <RecoverDialog endpoint={endpoint} onClose={() => setRecovering(false)} />}
     </>
   );
 }
 
 export function EndpointPage({ id, tab = "" }: { id: string; tab?: string }): VNode {
-  const resource = useResource(id, () => get<Endpoint>(`${ENDPOINTS}/${id}`), LIVE_MS);
+  const resource = useResource(id, () => readEndpoint(id), LIVE_MS);
   return (
     <Loaded page resource={resource}>
       {(endpoint) => <EndpointView endpoint={endpoint} tab={tab} />}

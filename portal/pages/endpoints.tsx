@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
 import { type Endpoint, listEndpoints } from "../api.ts";
+import { hasUnsaved, savingOf } from "../form/editor.ts";
 import { LIVE_MS, useResource } from "../hooks.ts";
 import { Activity } from "../log/activity.tsx";
+import { useKeptPlace } from "../place.ts";
 import { t } from "../preferences.ts";
 import { endpointHref } from "../router.ts";
 import { session } from "../session.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Empty, PageHead } from "../ui/layout.tsx";
-import { Loaded } from "../ui/notices.tsx";
+import { Loaded, Notice } from "../ui/notices.tsx";
 import { Badge, healthOf, LOOKS, nameOf } from "../ui/status.tsx";
 
 const SHOWN_TYPES = 3;
@@ -22,7 +24,7 @@ function EndpointRow({ endpoint }: { endpoint: Endpoint }): VNode {
         <a class="covering" href={endpointHref(endpoint.subscription_key)}>
           {nameOf(endpoint)}
         </a>
-        <code class="muted">{endpoint.url}</code>
+        <code class="muted clamped">{endpoint.url}</code>
       </div>
       <div class="row chips">
         {types.slice(0, SHOWN_TYPES).map((type) => (
@@ -43,6 +45,7 @@ function EndpointRow({ endpoint }: { endpoint: Endpoint }): VNode {
 
 export function EndpointsPage(): VNode {
   const endpoints = useResource("endpoints", listEndpoints, 2 * LIVE_MS);
+  useKeptPlace(!!endpoints.data);
   const urgency = (endpoint: Endpoint): number => URGENT_FIRST.indexOf(healthOf(endpoint));
   const add = !session.readOnly && (
     <a class="button primary" href="#/endpoints/new">
@@ -55,11 +58,27 @@ export function EndpointsPage(): VNode {
       <PageHead title={t.endpoints.title} intro={t.endpoints.intro}>
         {!!endpoints.data?.length && add}
       </PageHead>
+      {hasUnsaved() && (
+        <Notice
+          tone="neutral"
+          action={
+            <a class="button" href="#/endpoints/new">
+              {t.endpoints.resume}
+            </a>
+          }
+        >
+          {savingOf().busy ? t.endpoints.adding : t.endpoints.unfinished}
+        </Notice>
+      )}
       <Loaded resource={endpoints}>
         {(list) =>
           list.length === 0 ? (
             <div class="card">
-              <Empty icon="mark" title={t.endpoints.empty} help={t.endpoints.emptyHelp}>
+              <Empty
+                icon="mark"
+                title={t.endpoints.empty}
+                help={session.readOnly ? t.endpoints.emptyReadOnly : t.endpoints.emptyHelp}
+              >
                 {add}
               </Empty>
             </div>

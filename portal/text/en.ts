@@ -1,4 +1,5 @@
 import { FAILURES_EN } from "./failures-en.ts";
+import { FORM_EN } from "./form-en.ts";
 
 export type Text = typeof EN;
 
@@ -18,7 +19,7 @@ export const EN = {
     readOnly: "This link is read-only. You can see deliveries, but not change anything or reveal secrets.",
     expired: "This link has expired",
     expiredHelp:
-      "Links last a short time, and can be revoked. Open the portal again from where you got this one. Deliveries are not affected.",
+      "Links last a short time. Open the portal again from where you got this one. Deliveries are not affected.",
     noLink: "Open the portal from your link",
     noLinkHelp:
       "This address does not sign you in by itself. Open the portal from your account, or ask for a new link.",
@@ -26,6 +27,12 @@ export const EN = {
     notFoundHelp:
       "It may have been deleted, be older than the history that is kept, or belong to another account.",
     home: "Go to endpoints",
+    revoked: "This link was revoked",
+    revokedHelp:
+      "It was cancelled before it expired. If you should still have access, ask whoever gave it to you for a new one.",
+    invalid: "This link does not work",
+    invalidHelp:
+      "It may be old, or part of it may have been lost in copying. Open the portal again from where you got it.",
   },
   common: {
     loading: "Loading…",
@@ -38,10 +45,31 @@ export const EN = {
     offline: "The server did not answer. Check your connection.",
     fault: "Something went wrong on our side.",
     stale: "What you see may be out of date.",
-    refusal: (error: { description: string; translation: string }) => error.description,
     yes: "Yes",
     no: "No",
+    refused: "That was not accepted. Reload the page and try again.",
+    timeOf: (label: string) => `${label}: time (optional)`,
+    badMoment: "Enter a whole date. The time can be whole or empty.",
+    passOn: "This link cannot change the endpoint or send to it. Pass this on to someone who can.",
+    changed: "Someone else had just changed this endpoint, so nothing was saved. Check it, and try again.",
   },
+  /** By the number in the API's error code. */
+  refusals: {
+    1: "This webhook is no longer in the history.",
+    7: "This webhook has just been delivered or dead-lettered, so there is nothing to resend.",
+    8: "An attempt is under way right now. Wait for its result.",
+    102: "This link is not allowed to do that.",
+    105: "That is too large to save.",
+    107: "This endpoint has been deleted.",
+    108: "This event is no longer in the history.",
+    110: "This recovery is no longer in the history.",
+    113: "This endpoint is disabled. Enable it first.",
+    114: "You already have as many endpoints as an account can. Delete one first.",
+    115: "This webhook is still being delivered, so it cannot be replayed yet.",
+    116: "Deliveries are paused on our side. Nothing is lost, and they go on afterwards.",
+    118: "We could not reach our storage. Try again in a moment.",
+    119: "The history is still being counted. This takes a moment.",
+  } as Record<number, string>,
   endpoints: {
     title: "Endpoints",
     intro: "The URLs where we send your events.",
@@ -50,6 +78,10 @@ export const EN = {
     emptyHelp: "Add a URL, and we will send it a signed request for each event, retrying if it fails.",
     allEvents: "All events",
     more: (count: number) => `+${count} more`,
+    emptyReadOnly: "Once someone adds one, it appears here.",
+    adding: "The new endpoint is being added and tested…",
+    unfinished: "The endpoint that you began has not been added.",
+    resume: "Continue",
   },
   health: {
     ACTIVE: "Active",
@@ -59,12 +91,10 @@ export const EN = {
     DISABLED: "Disabled",
   },
   advice: {
-    FAILING: "Recent attempts have failed. Fix the cause, and the retries still to come will get through.",
-    PENDING:
-      "Events are held until this URL answers a test with 2xx. Give your server the signing secret, then send a test event.",
-    ERROR:
-      "A webhook ran out of retries, so new events are held for up to 7 days. Fix the cause, send a test event, then recover what failed.",
-    DISABLED: "Nothing is being sent. New events are held for up to 7 days, and go out when you enable it.",
+    FAILING: "Recent attempts have failed.",
+    PENDING: "Events are held until this URL answers a test with 2xx. We keep testing it.",
+    ERROR: "A webhook ran out of retries, so new events are held for up to 7 days.",
+    DISABLED: "Nothing is being sent. New events are held for up to 7 days, and go out when it is enabled.",
   },
   endpoint: {
     pages: "Endpoint",
@@ -86,6 +116,10 @@ export const EN = {
     removeTitle: "Delete this endpoint",
     removeHelp:
       "Webhooks that are still waiting will be marked as failed and never sent. This cannot be undone.",
+    sameUrl: "Another endpoint has this URL:",
+    sameUrlHelp: "An event that matches both arrives twice, signed with different secrets.",
+    settingsUnsaved: "Settings (not saved)",
+    fixIt: "Once it is fixed, send a test event, and recover anything that was dead-lettered.",
   },
   recover: {
     open: "Recover failed since…",
@@ -99,6 +133,7 @@ export const EN = {
     replayed: (count: string) => `Webhooks replayed: ${count}.`,
     nothing: "Nothing in that period needed recovering.",
     held: "Replays are held until this endpoint is active.",
+    future: "That time has not come yet.",
   },
   secret: {
     title: "Signing secret",
@@ -117,55 +152,9 @@ export const EN = {
     verifyHelp:
       "Pass the body's exact bytes, before any JSON parsing, and refuse the request if this returns false. Any Standard Webhooks library works too. An event can arrive twice, so skip a webhook-id that you have already handled.",
     language: "Programming language",
+    helpReadOnly: "Every request to this endpoint is signed with a secret, which this link cannot reveal.",
   },
-  form: {
-    url: "URL",
-    urlHelp: "We send a POST here, and expect a 2xx answer.",
-    description: "Description",
-    event_types: "Event types",
-    event_typesHelp:
-      "Separate them with commas. payment.* matches everything under payment. Leave it empty for all events.",
-    advanced: "Retries, headers and filter",
-    retry_policy: "Retry schedule",
-    policies: {
-      "": "Default",
-      standard: "Standard: 8 attempts in 22 hours",
-      fast: "Fast: 6 attempts in 3 hours",
-      extended: "Extended: 9 attempts in 28 hours",
-      custom: "Custom",
-    },
-    gaps: "Waits between attempts",
-    gapsHelp: "For example 30s, 5m, 2h, 1d. Up to 20 waits, and 7 days in all.",
-    timeout_seconds: "Timeout in seconds",
-    rate_limit: "Requests per second",
-    noLimit: "No limit",
-    headers: "Custom headers",
-    headersHelp: "Values are never shown again. Leave the asterisks to keep one.",
-    headerName: "Header name",
-    headerValue: "Header value",
-    addHeader: "Add header",
-    removeHeader: "Remove header",
-    filter: "Payload filter",
-    filterHelp:
-      "JSON: paths in event_data, each with its allowed values. Only events that match them all are sent.",
-    secret: "Your own signing secret",
-    secretHelp: "Leave it empty, and we make one.",
-    verify: "Hold events until a new URL passes a test",
-    save: "Save changes",
-    saved: "Changes saved.",
-    rules: {
-      url: "Enter a full, public https URL, such as https://example.com/webhooks.",
-      description: "Use at most 1,000 characters.",
-      event_types: "Use letters, digits and _ . : -, or a prefix such as payment.*.",
-      retry_policy: "Enter up to 20 waits such as 30s, 5m or 2h, and 7 days at most in all.",
-      timeout_seconds: "Enter a whole number from 1 to 25.",
-      rate_limit: "Enter a whole number from 1 to 1,000.",
-      headers:
-        "Each header needs a name of its own that is not reserved, and an ASCII value. Type the values again if the URL's host has changed.",
-      filter: 'Enter JSON such as {"currency": ["BRL"]}.',
-      secret: "Enter whsec_ and the base64 of 24 to 64 bytes.",
-    },
-  },
+  form: FORM_EN,
   states: {
     sent: "Delivered",
     failed: "Failed",
@@ -194,7 +183,7 @@ export const EN = {
     lastError: "Last error",
     nextAttempt: "Next attempt",
     eventId: "Event ID",
-    find: "Paste an ID to find it",
+    find: "Or a webhook key",
     status: "Status",
     any: "Any",
     from: "From",
@@ -210,16 +199,15 @@ export const EN = {
     noMatch: "No webhooks match",
     noMatchHelp: "An event type or ID must be written in full, in the same letter case.",
     elsewhere:
-      "This event exists, but was not sent here. It may not match the event types or the filter, or be older than the endpoint.",
-    badType: "An event type has only letters, digits and _ . : -",
+      "It exists, but was not sent here. Look under Deliveries at the top for other endpoints. It may not match the event types or the filter, or be older than the endpoint.",
+    badType: "Enter one whole event type: letters, digits and _ . : -",
     badRange: "The period ends before it starts.",
+    page: (number: string) => `Page ${number}`,
   },
   webhook: {
     resend: "Resend now",
     replay: "Replay",
     replayTitle: "Send this event again?",
-    replayHelp:
-      "It was already delivered. Your server will get the same body and the same webhook-id a second time.",
     curl: "Copy as curl",
     curlSigned:
       "Sends this payload from your own terminal (bash, zsh or sh). The signature is fresh, and good for about 5 minutes.",
@@ -256,11 +244,31 @@ export const EN = {
       ping: "Test",
     },
     reasons: {
-      exhausted: "Every attempt failed, so it will not be retried. Replay it once the cause is fixed.",
-      held_too_long:
-        "It was held for 7 days, and the endpoint did not become active. You can still replay it.",
+      exhausted: "Every attempt failed, so it will not be retried.",
+      held_too_long: "It was held for 7 days, and the endpoint did not become active.",
       subscription_deleted: "The endpoint was deleted before this could be delivered.",
       event_expired: "Its event had left the history before it could be delivered.",
     },
+    lastAttemptTitle: "Use the last attempt now?",
+    risks: {
+      delivered:
+        "It was already delivered. Your server will get the same body and the same webhook-id a second time.",
+      underWay: "A replay of it is already under way. With another, your server may get it twice.",
+      lastAttempt:
+        "This is its last attempt. If it fails, the webhook is dead-lettered, and the endpoint may be marked as down. To check your server at no risk, send it a test event first.",
+    },
+    sequels: {
+      delivered: "A replay has since been delivered, so nothing more is needed.",
+      underWay: "A replay is under way.",
+    },
+    replayIt: "Replay it once the cause is fixed.",
+    lastToCome: "This is the last. If it fails, the webhook is dead-lettered.",
+    responseCut: "Only the first 1 KiB of a response is kept.",
+    oldSecret: "Previous secret (optional)",
+    oldSecretHelp:
+      "If your server still has the secret from before a rotation, paste it to sign with both, as we do during the overlap. It stays in this browser.",
+    curlMasked: "Fill in the hidden parts of the URL.",
+    heldDisabled:
+      "Held because the endpoint is disabled. Nothing is tried until it is enabled, and a hold ends in failure after 7 days.",
   },
 };

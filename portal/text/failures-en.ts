@@ -6,6 +6,8 @@ export type Explanation = [what: string, fix: string];
 export interface Failures {
   answered(status: number): string;
   redirected(status: number): Explanation;
+  /** What is worth showing of the API's own message, which is in English. */
+  detail(message: string): string | undefined;
   /** By HTTP status, or by its first digit. */
   statusFixes: Record<number, string> & Record<4 | 5, string>;
   codes: Record<Exclude<ErrorCode, "http_status" | "redirect">, Explanation>;
@@ -17,6 +19,7 @@ export const FAILURES_EN: Failures = {
     `Answered ${status}; redirects are not followed`,
     "Set the endpoint's URL to the final address. Look for a missing or extra trailing slash, a www prefix, or a login page in front of the route.",
   ],
+  detail: (message) => message,
   statusFixes: {
     4: "Your server refused the request, and only a 2xx counts as delivered. Its response or its logs should say why. Answer 2xx even to event types that you ignore.",
     5: "Your server failed while handling the request. Look in its logs at the time of the attempt.",

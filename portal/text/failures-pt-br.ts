@@ -6,6 +6,7 @@ export const FAILURES_PT_BR: Failures = {
     `Respondeu ${status}; redirecionamentos não são seguidos`,
     "Use o endereço final como URL do endpoint. Veja se falta ou sobra uma barra no fim ou o prefixo www, ou se há uma página de login antes da rota.",
   ],
+  detail: (message) => /\(([A-Z][A-Z\d_]+)\)/.exec(message)?.[1],
   statusFixes: {
     4: "Seu servidor recusou a requisição, e só um 2xx conta como entrega. A resposta ou os logs dele devem dizer o motivo. Responda 2xx mesmo aos tipos de evento que você ignora.",
     5: "Seu servidor falhou ao tratar a requisição. Veja os logs dele no horário da tentativa.",

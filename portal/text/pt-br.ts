@@ -1,5 +1,6 @@
 import type { Text } from "./en.ts";
 import { FAILURES_PT_BR } from "./failures-pt-br.ts";
+import { FORM_PT_BR } from "./form-pt-br.ts";
 
 export const PT_BR: Text = {
   failures: FAILURES_PT_BR,
@@ -18,13 +19,19 @@ export const PT_BR: Text = {
       "Este link é somente leitura. Você pode ver as entregas, mas não alterar nada nem revelar segredos.",
     expired: "Este link expirou",
     expiredHelp:
-      "Os links duram pouco e podem ser revogados. Abra o portal de novo por onde você recebeu este. Isso não afeta as entregas.",
+      "Os links duram pouco. Abra o portal de novo por onde você recebeu este. Isso não afeta as entregas.",
     noLink: "Abra o portal pelo seu link",
     noLinkHelp: "Este endereço sozinho não dá acesso. Abra o portal pela sua conta ou peça um novo link.",
     notFound: "Não encontrado",
     notFoundHelp:
       "Pode ter sido excluído, ser mais antigo que o histórico guardado ou pertencer a outra conta.",
     home: "Ir para os endpoints",
+    revoked: "Este link foi revogado",
+    revokedHelp:
+      "Ele foi cancelado antes de expirar. Se você ainda deve ter acesso, peça um novo a quem lhe deu este.",
+    invalid: "Este link não funciona",
+    invalidHelp:
+      "Ele pode ser antigo ou ter sido copiado pela metade. Abra o portal de novo por onde você o recebeu.",
   },
   common: {
     loading: "Carregando…",
@@ -37,9 +44,29 @@ export const PT_BR: Text = {
     offline: "O servidor não respondeu. Confira sua conexão.",
     fault: "Ocorreu um erro do nosso lado.",
     stale: "O que você vê pode estar desatualizado.",
-    refusal: (error) => error.translation,
     yes: "Sim",
     no: "Não",
+    refused: "Isso não foi aceito. Recarregue a página e tente de novo.",
+    timeOf: (label) => `${label}: hora (opcional)`,
+    badMoment: "Informe a data completa. A hora pode ficar completa ou vazia.",
+    passOn: "Este link não altera o endpoint nem envia para ele. Repasse isto a quem possa.",
+    changed: "Outra pessoa acabou de alterar este endpoint, então nada foi salvo. Confira e tente de novo.",
+  },
+  refusals: {
+    1: "Este webhook não está mais no histórico.",
+    7: "Este webhook acabou de ser entregue ou de falhar de vez, então não há o que reenviar.",
+    8: "Há uma tentativa em andamento agora. Aguarde o resultado.",
+    102: "Este link não tem permissão para isso.",
+    105: "Isso é grande demais para salvar.",
+    107: "Este endpoint foi excluído.",
+    108: "Este evento não está mais no histórico.",
+    110: "Esta recuperação não está mais no histórico.",
+    113: "Este endpoint está desativado. Ative-o primeiro.",
+    114: "Sua conta já tem o máximo de endpoints. Exclua um primeiro.",
+    115: "Este webhook ainda está em entrega, então ainda não pode ser repetido.",
+    116: "As entregas estão pausadas do nosso lado. Nada se perde, e elas continuam depois.",
+    118: "Não conseguimos acessar nosso armazenamento. Tente de novo em instantes.",
+    119: "O histórico ainda está sendo contado. Isso leva alguns instantes.",
   },
   endpoints: {
     title: "Endpoints",
@@ -50,6 +77,10 @@ export const PT_BR: Text = {
       "Adicione uma URL e enviaremos uma requisição assinada a cada evento, com novas tentativas se ela falhar.",
     allEvents: "Todos os eventos",
     more: (count) => `mais ${count}`,
+    emptyReadOnly: "Quando alguém adicionar um, ele aparece aqui.",
+    adding: "O novo endpoint está sendo adicionado e testado…",
+    unfinished: "O endpoint que você começou não foi adicionado.",
+    resume: "Continuar",
   },
   health: {
     ACTIVE: "Ativo",
@@ -59,13 +90,11 @@ export const PT_BR: Text = {
     DISABLED: "Desativado",
   },
   advice: {
-    FAILING: "As últimas tentativas falharam. Corrija a causa e as próximas serão entregues.",
-    PENDING:
-      "Os eventos ficam retidos até esta URL responder 2xx a um teste. Configure o segredo de assinatura no seu servidor e envie um evento de teste.",
-    ERROR:
-      "Um webhook esgotou as tentativas, então os novos eventos ficam retidos por até 7 dias. Corrija a causa, envie um evento de teste e recupere o que falhou.",
+    FAILING: "As últimas tentativas falharam.",
+    PENDING: "Os eventos ficam retidos até esta URL responder 2xx a um teste. Continuamos testando.",
+    ERROR: "Um webhook esgotou as tentativas, então os novos eventos ficam retidos por até 7 dias.",
     DISABLED:
-      "Nada está sendo enviado. Os novos eventos ficam retidos por até 7 dias e saem quando você o ativar.",
+      "Nada está sendo enviado. Os novos eventos ficam retidos por até 7 dias e saem quando ele for ativado.",
   },
   endpoint: {
     pages: "Endpoint",
@@ -88,6 +117,10 @@ export const PT_BR: Text = {
     removeTitle: "Excluir este endpoint",
     removeHelp:
       "Os webhooks que ainda aguardam serão marcados como falhos e nunca serão enviados. Não é possível desfazer.",
+    sameUrl: "Outro endpoint tem esta URL:",
+    sameUrlHelp: "Um evento que atenda aos dois chega duas vezes, assinado com segredos diferentes.",
+    settingsUnsaved: "Configurações (não salvas)",
+    fixIt: "Depois de corrigir, envie um evento de teste e recupere o que teve falha definitiva.",
   },
   recover: {
     open: "Recuperar falhas desde…",
@@ -101,6 +134,7 @@ export const PT_BR: Text = {
     replayed: (count) => `Webhooks repetidos: ${count}.`,
     nothing: "Não havia nada a recuperar nesse período.",
     held: "As repetições ficam retidas até este endpoint estar ativo.",
+    future: "Esse horário ainda não chegou.",
   },
   secret: {
     title: "Segredo de assinatura",
@@ -120,55 +154,10 @@ export const PT_BR: Text = {
     verifyHelp:
       "Passe os bytes exatos do corpo, antes de interpretar o JSON, e recuse a requisição se o resultado for falso. Qualquer biblioteca Standard Webhooks também serve. Um evento pode chegar duas vezes, então ignore um webhook-id que você já tratou.",
     language: "Linguagem de programação",
+    helpReadOnly:
+      "Toda requisição a este endpoint é assinada com um segredo, que este link não pode revelar.",
   },
-  form: {
-    url: "URL",
-    urlHelp: "Enviamos um POST para cá e esperamos uma resposta 2xx.",
-    description: "Descrição",
-    event_types: "Tipos de evento",
-    event_typesHelp:
-      "Separe-os com vírgulas. payment.* abrange tudo sob payment. Deixe vazio para todos os eventos.",
-    advanced: "Tentativas, cabeçalhos e filtro",
-    retry_policy: "Agenda de tentativas",
-    policies: {
-      "": "Padrão",
-      standard: "Normal: 8 tentativas em 22 horas",
-      fast: "Rápida: 6 tentativas em 3 horas",
-      extended: "Estendida: 9 tentativas em 28 horas",
-      custom: "Personalizada",
-    },
-    gaps: "Esperas entre as tentativas",
-    gapsHelp: "Por exemplo, 30s, 5m, 2h, 1d. Até 20 esperas e 7 dias no total.",
-    timeout_seconds: "Tempo limite em segundos",
-    rate_limit: "Requisições por segundo",
-    noLimit: "Sem limite",
-    headers: "Cabeçalhos personalizados",
-    headersHelp: "Os valores não são mostrados de novo. Deixe os asteriscos para manter um valor.",
-    headerName: "Nome do cabeçalho",
-    headerValue: "Valor do cabeçalho",
-    addHeader: "Adicionar cabeçalho",
-    removeHeader: "Remover cabeçalho",
-    filter: "Filtro do payload",
-    filterHelp:
-      "JSON: caminhos em event_data, cada um com os valores aceitos. Só são enviados os eventos que atendem a todos.",
-    secret: "Seu próprio segredo de assinatura",
-    secretHelp: "Deixe vazio e nós criamos um.",
-    verify: "Reter os eventos até uma nova URL passar em um teste",
-    save: "Salvar alterações",
-    saved: "Alterações salvas.",
-    rules: {
-      url: "Informe uma URL https completa e pública, como https://example.com/webhooks.",
-      description: "Use no máximo 1.000 caracteres.",
-      event_types: "Use letras, dígitos e _ . : -, ou um prefixo como payment.*.",
-      retry_policy: "Informe até 20 esperas, como 30s, 5m ou 2h, somando no máximo 7 dias.",
-      timeout_seconds: "Informe um número inteiro de 1 a 25.",
-      rate_limit: "Informe um número inteiro de 1 a 1.000.",
-      headers:
-        "Cada cabeçalho precisa de um nome único, não reservado, e de um valor ASCII. Digite os valores de novo se o host da URL mudou.",
-      filter: 'Informe um JSON como {"currency": ["BRL"]}.',
-      secret: "Informe whsec_ seguido do base64 de 24 a 64 bytes.",
-    },
-  },
+  form: FORM_PT_BR,
   states: {
     sent: "Entregue",
     failed: "Falhou",
@@ -197,7 +186,7 @@ export const PT_BR: Text = {
     lastError: "Último erro",
     nextAttempt: "Próxima tentativa",
     eventId: "ID do evento",
-    find: "Cole um ID para buscar",
+    find: "Ou chave do webhook",
     status: "Situação",
     any: "Qualquer",
     from: "De",
@@ -214,16 +203,15 @@ export const PT_BR: Text = {
     noMatchHelp:
       "O tipo ou o ID do evento deve ser escrito por inteiro, com as mesmas maiúsculas e minúsculas.",
     elsewhere:
-      "Este evento existe, mas não foi enviado para cá. Ele pode não atender aos tipos de evento ou ao filtro, ou ser anterior ao endpoint.",
-    badType: "Um tipo de evento tem apenas letras, dígitos e _ . : -",
+      "Ele existe, mas não foi enviado para cá. Veja os outros endpoints em Entregas, no topo. Ele pode não atender aos tipos de evento ou ao filtro, ou ser anterior ao endpoint.",
+    badType: "Informe um tipo de evento completo: letras, dígitos e _ . : -",
     badRange: "O período termina antes de começar.",
+    page: (number) => `Página ${number}`,
   },
   webhook: {
     resend: "Reenviar agora",
     replay: "Repetir",
     replayTitle: "Enviar este evento de novo?",
-    replayHelp:
-      "Ele já foi entregue. Seu servidor receberá o mesmo corpo e o mesmo webhook-id pela segunda vez.",
     curl: "Copiar como curl",
     curlSigned:
       "Envia este payload do seu próprio terminal (bash, zsh ou sh). A assinatura é nova e vale por cerca de 5 minutos.",
@@ -260,10 +248,31 @@ export const PT_BR: Text = {
       ping: "Teste",
     },
     reasons: {
-      exhausted: "Todas as tentativas falharam, e não haverá outras. Repita-o depois de corrigir a causa.",
-      held_too_long: "Ficou retido por 7 dias e o endpoint não foi ativado. Você ainda pode repeti-lo.",
+      exhausted: "Todas as tentativas falharam, e não haverá outras.",
+      held_too_long: "Ficou retido por 7 dias e o endpoint não foi ativado.",
       subscription_deleted: "O endpoint foi excluído antes da entrega.",
       event_expired: "O evento saiu do histórico antes da entrega.",
     },
+    lastAttemptTitle: "Usar a última tentativa agora?",
+    risks: {
+      delivered:
+        "Ele já foi entregue. Seu servidor receberá o mesmo corpo e o mesmo webhook-id pela segunda vez.",
+      underWay: "Já há uma repetição dele em andamento. Com outra, seu servidor pode recebê-lo duas vezes.",
+      lastAttempt:
+        "Esta é a última tentativa. Se ela falhar, a falha do webhook será definitiva, e o endpoint pode ser marcado como fora do ar. Para conferir seu servidor sem risco, envie antes um evento de teste.",
+    },
+    sequels: {
+      delivered: "Uma repetição já foi entregue, então não é preciso fazer mais nada.",
+      underWay: "Há uma repetição em andamento.",
+    },
+    replayIt: "Repita-o depois de corrigir a causa.",
+    lastToCome: "Esta é a última. Se ela falhar, a falha do webhook será definitiva.",
+    responseCut: "Só o primeiro 1 KiB de uma resposta é guardado.",
+    oldSecret: "Segredo anterior (opcional)",
+    oldSecretHelp:
+      "Se seu servidor ainda usa o segredo de antes de uma troca, cole-o para assinar com os dois, como fazemos na transição. Ele não sai deste navegador.",
+    curlMasked: "Preencha as partes ocultas da URL.",
+    heldDisabled:
+      "Retido porque o endpoint está desativado. Nada é tentado até ele ser ativado, e a retenção vira falha após 7 dias.",
   },
 };

@@ -20,9 +20,9 @@ export function Dialog({ title, onClose, children }: DialogProps): VNode {
     const close = (): void => element?.close();
     element?.showModal();
     // It belongs to the page that opened it, which the back button leaves.
-    addEventListener("hashchange", close);
+    addEventListener("popstate", close);
     return () => {
-      removeEventListener("hashchange", close);
+      removeEventListener("popstate", close);
       close();
     };
   }, []);
@@ -40,20 +40,31 @@ interface ConfirmProps extends Omit<DialogProps, "children"> {
   help: string;
   verb: string;
   danger?: boolean;
+  /** Something in it has yet to be put right, and says so. */
+  incomplete?: boolean;
   work(): Promise<unknown>;
   children?: ComponentChildren;
 }
 
 /** Asks first, then does `work`. It stays open to show a refusal. */
-export function Confirm({ title, help, verb, danger, work, onClose, children }: ConfirmProps): VNode {
+export function Confirm({
+  title,
+  help,
+  verb,
+  danger,
+  incomplete,
+  work,
+  onClose,
+  children,
+}: ConfirmProps): VNode {
   const action = useAction();
   function submit(event: Event): void {
     event.preventDefault();
-    action.run(() => work().then(onClose));
+    if (!incomplete) action.run(() => work().then(onClose));
   }
   return (
     <Dialog title={title} onClose={onClose}>
-      <form class="stack" onSubmit={submit}>
+      <form class="stack" noValidate onSubmit={submit}>
         <p class="muted">{help}</p>
         {children}
         <Problem error={action.error} />

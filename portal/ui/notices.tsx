@@ -29,9 +29,12 @@ export function Notice({ tone, icon = tone, title, action, children }: NoticePro
   );
 }
 
-function describe({ status, body }: Refusal): string {
-  if (body) return t.common.refusal(body);
-  return status === 0 ? t.common.offline : t.common.fault;
+/** In the portal's own words: the API's are for its programmers, and name neither this platform nor its pages. */
+export function describe({ status, body }: Refusal): string {
+  if (status === 0) return t.common.offline;
+  if (status === 412) return t.common.changed;
+  const known = body && t.refusals[Number(body.code.slice("OWB".length))];
+  return known ?? (status >= 400 && status < 500 ? t.common.refused : t.common.fault);
 }
 
 export function Problem({

@@ -27,12 +27,19 @@ export function healthOf({ status, failing_since }: Endpoint): Health {
   return status === "ACTIVE" && failing_since ? "FAILING" : status;
 }
 
-export function stateOf({ status, held }: Webhook): State {
-  return held ? "held" : status;
+/** A webhook that awaits a retry keeps its status until the retry falls due, though `endpoint` will hold it then. */
+export function stateOf({ status, held }: Webhook, endpoint?: Endpoint): State {
+  const stopped = status === "pending_shipment" && endpoint && endpoint.status !== "ACTIVE";
+  return held || stopped ? "held" : status;
 }
 
+/** A description may run to 1,000 characters, and this goes into headings. */
+const MAX_NAME_LETTERS = 60;
+
 export function nameOf({ description, url }: Endpoint): string {
-  return description.trim() || new URL(url).host;
+  const name = description.trim() || new URL(url).host;
+  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  return letters.length > MAX_NAME_LETTERS ? `${letters.slice(0, MAX_NAME_LETTERS).join("").trim()}…` : name;
 }
 
 export function lastFailureOf({ last_error, last_error_code }: Webhook): Explanation | undefined {

@@ -1,14 +1,17 @@
 import type { VNode } from "preact";
 import type { Attempt, Endpoint, Webhook } from "../api.ts";
-import { formatDuration, formatRelative, parseTime } from "../format.ts";
+import { formatDue, formatDuration, parseTime } from "../format.ts";
 import { t } from "../preferences.ts";
 import { explain } from "../text/explain.ts";
 import { Icon } from "../ui/icon.tsx";
-import { Card, Code } from "../ui/layout.tsx";
+import { Card } from "../ui/layout.tsx";
+import { ResponseDetails } from "../ui/response.tsx";
+import { stateOf } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
 
 function AttemptItem({ attempt }: { attempt: Attempt }): VNode {
-  const { error, error_code, response_status, response_body } = attempt;
+  const { error, error_code, response_status } = attempt;
+  const detail = error && !response_status && t.failures.detail(error);
   const tone = error ? "bad" : "good";
   return (
     <li>
@@ -26,8 +29,8 @@ function AttemptItem({ attempt }: { attempt: Attempt }): VNode {
           {t.webhook.attempt(attempt.number)} · {t.webhook.triggers[attempt.trigger]} ·{" "}
           <Time at={attempt.started_at} />
         </small>
-        {error && !response_status && <samp lang="en">{error}</samp>}
-        {response_body && <Code label={t.webhook.response}>{response_body}</Code>}
+        {detail && <samp>{detail}</samp>}
+        <ResponseDetails attempt={attempt} />
       </div>
     </li>
   );
@@ -57,7 +60,7 @@ export function RetriesToCome({
   webhook: Webhook;
   endpoint?: Endpoint;
 }): VNode | null {
-  if (!webhook.next_attempt_at || !endpoint) return null;
+  if (!webhook.next_attempt_at || !endpoint || stateOf(webhook, endpoint) === "held") return null;
   let due = parseTime(webhook.next_attempt_at);
   const times = [0, ...endpoint.retry_gaps_seconds.slice(webhook.number_of_attempts)].map((gapSeconds) => {
     due += gapSeconds * 1000;
@@ -74,11 +77,11 @@ export function RetriesToCome({
                 {index > 0 && `${t.webhook.about} `}
                 <Time at={at} detail={index > 0 ? "minute" : "second"} />
               </span>
-              <small class="muted wide-only">{formatRelative(at)}</small>
+              <small class="muted wide-only">{formatDue(at)}</small>
             </li>
           ))}
         </ol>
-        <small class="muted">{t.webhook.toComeHelp}</small>
+        <small class="muted">{times.length > 1 ? t.webhook.toComeHelp : t.webhook.lastToCome}</small>
       </div>
     </Card>
   );

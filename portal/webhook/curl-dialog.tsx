@@ -1,16 +1,19 @@
 import type { VNode } from "preact";
-import { type Endpoint, readSecret, type Webhook } from "../api.ts";
-import { useResource } from "../hooks.ts";
+import { useState } from "preact/hooks";
+import { type Endpoint, readEndpoint, readSecret, type Webhook } from "../api.ts";
+import { SLOW_MS, useResource } from "../hooks.ts";
 import { t } from "../preferences.ts";
 import { session } from "../session.ts";
 import { Button, CopyButton } from "../ui/buttons.tsx";
 import { Dialog } from "../ui/dialog.tsx";
+import { bind, Field, VERBATIM } from "../ui/field.tsx";
 import { Code } from "../ui/layout.tsx";
 import { Loaded } from "../ui/notices.tsx";
 import { curlCommand, signature } from "./curl.ts";
 
 /** In place of what the API never shows again. */
 const PLACEHOLDER = "REPLACE_ME";
+const SECRET = /whsec_([A-Za-z\d+/]{4}){8,}([A-Za-z\d+/]{2,3})?/;
 
 interface Delivery {
   webhook: Webhook;
@@ -18,10 +21,15 @@ interface Delivery {
   payload: string;
 }
 
-async function commandFor({ webhook, endpoint, payload }: Delivery): Promise<string> {
+/** Made anew for each copy: its timestamp ages, and the URL or the secret may have changed. */
+async function commandFor({ webhook, payload }: Delivery, oldSecret?: string): Promise<string> {
+  const endpoint = await readEndpoint(webhook.subscription_key);
   const timestamp = String(Math.floor(Date.now() / 1000));
-  const signed =
-    !session.readOnly && (await signature(await readSecret(endpoint), webhook.event_id, timestamp, payload));
+  const secrets = [!session.readOnly && (await readSecret(endpoint)), oldSecret].flatMap(
+    (secret) => secret || [],
+  );
+  const signatures = secrets.map((secret) => signature(secret, webhook.event_id, timestamp, payload));
+  const signed = (await Promise.all(signatures)).join(" ");
   const url = new URL(endpoint.url);
   if (url.username) url.password = PLACEHOLDER;
   const headers = [
@@ -38,19 +46,32 @@ async function commandFor({ webhook, endpoint, payload }: Delivery): Promise<str
 }
 
 export function CurlDialog({ onClose, ...delivery }: Delivery & { onClose(): void }): VNode {
-  const command = useResource("curl", () => commandFor(delivery));
+  // While a rotation overlaps, real requests are also signed with the old secret, which the API does not reveal.
+  const [typed, setTyped] = useState("");
+  const oldSecret = SECRET.exec(typed)?.[0];
+  const make = (): Promise<string> => commandFor(delivery, oldSecret);
+  const command = useResource(oldSecret ?? "", make, 2 * SLOW_MS);
   const { url, headers } = delivery.endpoint;
   const incomplete = Object.keys(headers).length > 0 || new URL(url).username !== "";
   return (
     <Dialog title={t.webhook.curl} onClose={onClose}>
       <p class="muted">
         {session.readOnly ? t.webhook.curlUnsigned : t.webhook.curlSigned}{" "}
-        {incomplete && t.webhook.curlFillIn}
+        {incomplete && t.webhook.curlFillIn} {session.readOnly && url.includes("***") && t.webhook.curlMasked}
       </p>
       <Loaded resource={command}>{(text) => <Code label={t.webhook.command}>{text}</Code>}</Loaded>
+      {!session.readOnly && (
+        <Field
+          label={t.webhook.oldSecret}
+          help={t.webhook.oldSecretHelp}
+          error={typed.trim() && !oldSecret && t.form.causes.secret}
+        >
+          <input placeholder="whsec_…" {...VERBATIM} {...bind(typed, setTyped)} />
+        </Field>
+      )}
       <div class="row end">
         <Button onClick={onClose}>{t.common.close}</Button>
-        {command.data && <CopyButton kind="primary" text={() => command.data ?? ""} />}
+        {command.data && <CopyButton kind="primary" text={make} />}
       </div>
     </Dialog>
   );

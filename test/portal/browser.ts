@@ -16,9 +16,9 @@ function browser() {
   return launching;
 }
 
-const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 60_000;
 export const WIDE = { width: 1280, height: 860 };
-export const PHONE = { width: 360, height: 740 };
+export const PHONE = { width: 375, height: 740 };
 
 export async function linkFor({ url }, fields = {}, tenantKey = "acme") {
   return (await apiAt(url).post(`/v1/tenants/${tenantKey}/portal-links`, fields)).body;
@@ -67,6 +67,8 @@ export function shorthands(page) {
     enter: (label, text) => page.getByLabel(label, { exact: true }).fill(text),
     sees: (text) => page.getByText(text).locator("visible=true").first().waitFor(),
     heading: (name) => page.getByRole("heading", { name, exact: true }).waitFor(),
+    typed: (label) => page.getByLabel(label, { exact: true }).inputValue(),
+    text: () => page.locator("main").innerText(),
     clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
   };
 }
@@ -78,6 +80,33 @@ export async function openPortal(reknock, path = "/", { link = {}, ...options } 
 
 export const endpointPage = ({ subscription_key }) => `/endpoints/${subscription_key}`;
 export const webhookPage = ({ webhook_key }) => `/webhooks/${webhook_key}`;
+
+/** The page loads everything again, as when its tab comes back into view. */
+export const refresh = (page) => page.evaluate("document.dispatchEvent(new Event('visibilitychange'))");
+
+/** From now on the page's own timers stand still, so it learns of a change only by acting. */
+export async function stopPolling(page) {
+  await page.addInitScript(`{
+    const wait = setTimeout;
+    window.setTimeout = (work, ms, ...rest) => (ms >= 5000 && ms <= 300000 ? 0 : wait(work, ms, ...rest));
+  }`);
+  await page.reload();
+}
+
+/** Keeps the answers to `method` requests from the page, until the function that it returns is called. */
+export async function delayAnswers(page, method) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/v1/**", async (route) => {
+    if (route.request().method() !== method) return route.fallback();
+    const response = await route.fetch();
+    await released;
+    await route.fulfill({ response });
+  });
+  return release;
+}
 
 export const soon = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 

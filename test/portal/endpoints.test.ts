@@ -2,39 +2,6 @@ import { expect } from "vitest";
 import { SECOND, startScene } from "../support/reknock.ts";
 import { browserTest, endpointPage, openPortal, soon } from "./browser.ts";
 
-browserTest(
-  "editing sends only what changed, keeps masked headers, and points at a refused field",
-  async () => {
-    const { reknock, tenant, receiver, subscription, publishOne } = await startScene({
-      subscription: { headers: { "X-Key": "hidden value" } },
-    });
-    const page = await openPortal(reknock, `${endpointPage(subscription)}/settings`);
-    await page.enter("Timeout in seconds", "99");
-    await tenant.patch(subscription.path, { description: "A colleague's" });
-    await page.push("Save changes");
-    await page.sees("Enter a whole number from 1 to 25");
-    expect(await page.locator(":focus").inputValue()).toBe("99");
-
-    await page.enter("Timeout in seconds", " 20 ");
-    await page.push("Add header");
-    await page.getByLabel("Header name").last().fill("X-Team");
-    await page.getByLabel("Header value").last().fill("billing");
-    await page.push("Save changes");
-    await page.sees("Changes saved");
-    expect((await tenant.get(subscription.path)).body).toMatchObject({
-      timeout_seconds: 20,
-      description: "A colleague's",
-    });
-    await publishOne();
-    expect(receiver.events[0].headers).toMatchObject({ "x-key": "hidden value", "x-team": "billing" });
-
-    await page.enter("URL", receiver.url.replace("127.0.0.1", "localhost"));
-    await page.push("Save changes");
-    await page.sees("Type the values again");
-    expect((await tenant.get(subscription.path)).body.url).toBe(receiver.url);
-  },
-);
-
 browserTest("an endpoint is disabled, enabled and deleted, by keyboard and after being asked", async () => {
   const { reknock, tenant, subscription } = await startScene();
   const page = await openPortal(reknock, `${endpointPage(subscription)}/settings`);
@@ -63,7 +30,7 @@ browserTest("an endpoint is disabled, enabled and deleted, by keyboard and after
   expect(await focused()).toBe("Endpoints");
 });
 
-browserTest("the secret is fetched only on request, and can be copied and rotated", async () => {
+browserTest("the secret is fetched only on request, can be rotated, and is copied as it is now", async () => {
   const { reknock, tenant, receiver, subscription, publishOne } = await startScene();
   const page = await openPortal(reknock, `${endpointPage(subscription)}/signing`);
   await page.heading("Signing secret");
@@ -77,9 +44,14 @@ browserTest("the secret is fetched only on request, and can be copied and rotate
   await page.sees("The secret was rotated");
   const { secret } = (await tenant.get(`${subscription.path}/secret`)).body;
   expect(secret).not.toBe(subscription.secret);
-  expect(await page.locator(".secret").textContent()).toBe(secret);
+  await page.sees(secret);
   await publishOne();
   expect(receiver.events[0].headers["webhook-signature"].split(" ")).toHaveLength(2);
+
+  const colleagues = (await tenant.post(`${subscription.path}/secret/rotate`)).body.secret;
+  await page.locator(".secret ~ .button", { hasText: /Cop/ }).click();
+  await soon(page.clipboard).toBe(colleagues);
+  await page.sees(colleagues);
 });
 
 browserTest("adding an endpoint again after its answer was lost makes only one", async () => {

@@ -97,14 +97,14 @@ browserTest("it works in a frame on a named origin, and no other origin can fram
   const frame = shorthands(page.frameLocator("iframe"));
   await frame.follow("Deliveries");
   await frame.sees("Nothing has been sent yet");
-  expect(page.frames()[1].url()).toBe(`${reknock.url}/portal#/deliveries`);
+  expect(page.frames()[1].url()).toMatch(/\/portal\?link=\w+#\/deliveries$/);
   await frame.enter("Event ID", "none");
   await frame.push("Search");
   await frame.sees("No webhooks match");
   const renewed = `${(await linkFor(reknock, { read_only: true })).url}&page=/deliveries`;
   await page.locator("iframe").evaluate((element, src) => element.setAttribute("src", src), renewed);
   await frame.sees("This link is read-only");
-  expect(page.frames()[1].url()).toBe(`${reknock.url}/portal#/deliveries`);
+  expect(page.frames()[1].url()).toMatch(/\/portal\?link=\w+#\/deliveries$/);
 
   await page.goto(unnamed);
   await soon(() => page.complaints.join()).toContain("frame-ancestors");

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { DAY, HOUR, startScene } from "../support/reknock.ts";
-import { browserTest, endpointPage, openPortal, soon } from "./browser.ts";
+import { browserTest, endpointPage, openPortal, PHONE, soon, WIDE } from "./browser.ts";
 
 const idsOn = async (page) =>
   (await page.locator("td.event small").allTextContents()).map((line) => line.split(" · ")[1]);
@@ -85,8 +85,8 @@ browserTest("the chart and the date filter follow the reader's own days and hour
     expect.stringMatching(/Delivered 0, Failed 1/),
   ]);
 
-  await page.enter("To", new Date(first - 3 * HOUR).toISOString().slice(0, 16));
-  await page.push("Search");
+  await page.enter("To", new Date(first - 3 * HOUR).toISOString().slice(0, 10));
+  await page.enter("To: time (optional)", "23:30");
   await soon(() => idsOn(page)).toEqual(["early"]);
 });
 
@@ -105,4 +105,89 @@ browserTest("when the API cannot be reached, the rows stay, marked as stale, unt
   await page.evaluate("document.querySelector('.problem button')?.click()");
   await soon(() => idsOn(page)).toHaveLength(2);
   expect(await page.getByRole("alert").count()).toBe(0);
+});
+
+browserTest(
+  "the place in the log is kept through a reload, Newer, new events and a visit to a row",
+  async () => {
+    const { reknock, tenant, subscription } = await startScene();
+    await tenant.publishMany(160);
+    const page = await openPortal(reknock, `${endpointPage(subscription)}?status=sent`);
+    await page.follow("Older");
+    await page.sees("Page 2 · Showing 50 of 160");
+    const second = await idsOn(page);
+    await page.follow("Older");
+    await page.sees("Page 3");
+    await reknock.advance(1000);
+    await tenant.publishMany(7);
+    await page.reload();
+    await page.follow("Newer");
+    await page.sees("Page 2 · Showing 50 of 167");
+    expect(await idsOn(page)).toEqual(second);
+
+    const row = page.locator("a.covering").nth(35);
+    await row.scrollIntoViewIfNeeded();
+    const { y } = await row.boundingBox();
+    for (const comeBack of [() => page.goBack(), () => page.locator(".back").click()]) {
+      await row.click();
+      await page.heading("Payload");
+      await comeBack();
+      await soon(() => row.evaluate((link) => link === document.activeElement)).toBe(true);
+      expect(Math.abs((await row.boundingBox()).y - y)).toBeLessThan(20);
+      expect(await idsOn(page)).toEqual(second);
+    }
+  },
+);
+
+browserTest("the filters that are shown are the filters that are used", async () => {
+  const { reknock, tenant, subscription, publishOne } = await startScene();
+  // Noon in São Paulo, on two days.
+  reknock.clock.at = Math.ceil(reknock.clock.at / DAY) * DAY + 15 * HOUR;
+  const old = await publishOne({ event_id: "old" });
+  reknock.clock.at += DAY;
+  await tenant.publish({ event_id: "new" });
+  const today = new Date(reknock.clock.at).toISOString().slice(0, 10);
+  const page = await openPortal(reknock, endpointPage(subscription));
+  const shows = (ids) => soon(() => idsOn(page)).toEqual(ids);
+
+  await page.getByLabel("From", { exact: true }).pressSequentially(today.slice(5, 7));
+  await page.sees("Enter a whole date");
+  await page.keyboard.type(today.slice(8) + today.slice(0, 4));
+  await shows(["new"]);
+  await page.follow("Clear filters");
+  await shows(["new", "old"]);
+
+  await page.enter("Event ID", `"${old.webhook_key.toUpperCase()}"`);
+  await page.keyboard.press("Enter");
+  await shows(["old"]);
+  await page.keyboard.press("Escape");
+  await shows(["new", "old"]);
+
+  await page.enter("Event type", "refund.issued");
+  await page.keyboard.press("Tab");
+  await page.sees("No webhooks match");
+  await page.evaluate(`location.hash = "/deliveries?status=SENT&created_after=${today}T13:00:00Z"`);
+  await page.heading("Deliveries");
+  await soon(() => page.locator("tbody tr").count()).toBe(1);
+  const shown = ["Status", "From", "From: time (optional)"].map(page.typed);
+  expect(await Promise.all(shown)).toEqual(["sent", today, "10:00"]);
+});
+
+browserTest("on a phone, in Portuguese, words and ids are whole and Tab reaches the filters", async () => {
+  const { reknock, tenant } = await startScene();
+  await tenant.publishMany(101);
+  const page = await openPortal(reknock, "/deliveries", { viewport: PHONE, locale: "pt-BR" });
+  await page.follow("Mais antigos");
+  await page.sees("Mais recentes");
+  expect((await page.getByText("Mostrando 50").boundingBox()).height).toBeLessThan(30);
+
+  await page.getByRole("button", { name: "Filtros" }).press("Enter");
+  await page.keyboard.press("Tab");
+  expect(await page.evaluate("document.activeElement.labels?.[0]?.textContent")).toBe("Situação");
+
+  for (const viewport of [PHONE, WIDE]) {
+    await page.setViewportSize(viewport);
+    const cut = (lines) => lines.filter((line) => line.scrollWidth > line.clientWidth).length;
+    expect(await page.locator("td.event small").evaluateAll(cut)).toBe(0);
+  }
 });

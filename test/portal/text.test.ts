@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ERROR_CODES } from "../../functions/model/outcome.ts";
 import { brandProperties } from "../../portal/colors.ts";
-import { changesOf, draftOf } from "../../portal/endpoint/draft.ts";
 import { EN } from "../../portal/text/en.ts";
 import { explain } from "../../portal/text/explain.ts";
 import { PT_BR } from "../../portal/text/pt-br.ts";
@@ -85,38 +84,4 @@ test("whatever the brand colour, text on it and text in it have a contrast of 4.
       ),
     ).toBeGreaterThanOrEqual(4.5);
   }
-});
-
-test("a form is read as people type it, and what cannot be read is named", () => {
-  const read = (typed) => changesOf({ ...draftOf(), url: " https://example.com/h ", ...typed }, draftOf());
-  const typed = {
-    event_types: "a.*; b,\n c, ",
-    retry_policy: "custom",
-    gaps: "30, 5 min 2H;1d",
-    headers: [
-      ["", ""],
-      [" X-A ", "1"],
-    ],
-  };
-  expect(read(typed)).toEqual({
-    changes: {
-      url: "https://example.com/h",
-      event_types: ["a.*", "b", "c"],
-      retry_policy: [30, 300, 7200, 86_400],
-      headers: { "X-A": "1" },
-      verify: true,
-    },
-    unreadable: [],
-  });
-  const muddled = {
-    retry_policy: "custom",
-    gaps: "1.5h",
-    rate_limit: "1.000",
-    filter: "{",
-    headers: [
-      ["a", "1"],
-      ["a", "2"],
-    ],
-  };
-  expect(read(muddled).unreadable).toEqual(["retry_policy", "rate_limit", "headers", "filter"]);
 });

@@ -119,3 +119,26 @@ browserTest(
     await page.heading("Not found");
   },
 );
+
+browserTest(
+  "a copied command is signed as of the moment it is copied, and with the previous secret too if that is given",
+  async () => {
+    const { reknock, tenant, subscription, publishOne } = await startScene();
+    const webhook = await publishOne();
+    const page = await openPortal(reknock, webhookPage(webhook));
+    await page.push("Copy as curl");
+    await page.getByRole("group", { name: "Command" }).waitFor();
+    await page.enter("Previous secret (optional)", ` "${subscription.secret}"`);
+    await soon(() => page.getByRole("group", { name: "Command" }).textContent()).toMatch(/v1,\S+ v1,/);
+    const { secret } = (await tenant.post(`${subscription.path}/secret/rotate`)).body;
+    const later = new Date(reknock.clock.at + 7 * 60_000);
+    await page.clock.setFixedTime(later);
+    await page.push("Copy", page.getByRole("dialog"));
+    await page.sees("Copied");
+    const body = JSON.stringify((await tenant.webhook(webhook)).webhook_data);
+    const signatures = [secret, subscription.secret].map((key) =>
+      new Webhook(key).sign(webhook.event_id, later, body),
+    );
+    expect(await page.clipboard()).toContain(`webhook-signature: ${signatures.join(" ")}'`);
+  },
+);

@@ -1,0 +1,78 @@
+import { MASK } from "../../functions/model/credentials.ts";
+import { type Draft, differences, type FieldName, type HeaderRow } from "./draft.ts";
+import type { Cause, Fault, Refuse } from "./faults.ts";
+import { readFilter, readTypes, readUrl, readWhole, visible } from "./readers.ts";
+import { readWaits } from "./waits.ts";
+
+export const headerNameOf = ({ name }: HeaderRow): string => visible(name).replace(/\s*:$/, "");
+
+/** `moved`: the host is new, so the API keeps no stored value. */
+function readHeaders(rows: HeaderRow[], moved: boolean, faults: Fault[]): Record<string, string> {
+  const seen = new Set<string>();
+  const entries = rows.flatMap((header, row) => {
+    const name = headerNameOf(header);
+    const value = visible(header.value);
+    const refuse = (part: Fault["part"], cause: Cause): void =>
+      void faults.push({ field: "headers", row, part, cause, item: name });
+    if (!name && !value && !header.storedAs) return [];
+    const twice = seen.has(name.toLowerCase());
+    seen.add(name.toLowerCase());
+    if (!name) refuse("name", "headerNoName");
+    else if (twice) refuse("name", "headerTwice");
+    const stored = header.storedAs?.toLowerCase() === name.toLowerCase();
+    if (!value && !stored) refuse("value", "headerNoValue");
+    else if (!value && moved) refuse("value", "headerMoved");
+    else if (value.startsWith(MASK)) refuse("value", "headerMask");
+    return name && !twice ? [[name, value || MASK]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The API keeps a password only for the same host, port and user name. */
+function withPassword(url: URL, draft: Draft, stored: URL | undefined, refuse: Refuse): string {
+  const kept = url.host === stored?.host && url.username === stored.username;
+  const saysNone = /:@/.test(draft.url);
+  if (url.username && !url.password) {
+    if (draft.password) url.password = encodeURIComponent(draft.password);
+    else if (stored?.username && !kept && !saysNone) refuse("password");
+  }
+  return url.href;
+}
+
+/** In the API's terms, and only what was edited. With any fault, `changes` must not be saved. */
+export function changesOf(draft: Draft, base: Draft): { changes: Record<string, unknown>; faults: Fault[] } {
+  const faults: Fault[] = [];
+  const at =
+    (field: FieldName): Refuse =>
+    (cause, item) =>
+      faults.push({ field, cause, item });
+  const limit = (field: "rate_limit", max: number): number | null =>
+    visible(draft[field]) ? readWhole(draft[field], max, at(field)) : null;
+
+  const edited = new Set(differences(draft, base));
+  const stored = base.url ? new URL(base.url) : undefined;
+  if (!stored || edited.has("password")) edited.add("url");
+  if (edited.has("gaps") && draft.retry_policy === "custom") edited.add("retry_policy");
+  const url = edited.has("url") ? readUrl(draft.url, at("url")) : undefined;
+  const moved = !!url && !!stored && url.host !== stored.host;
+  // Left out, the stored values would be dropped unseen.
+  if (moved && draft.headers.length > 0) edited.add("headers");
+
+  const readers: Partial<Record<FieldName, () => unknown>> = {
+    url: () => url && withPassword(url, draft, stored, at("password")),
+    description: () => draft.description,
+    event_types: () => readTypes(draft.event_types, at("event_types")),
+    retry_policy: () => {
+      if (draft.retry_policy === "custom") return readWaits(draft.gaps, at("gaps"));
+      return draft.retry_policy === "none" ? [] : draft.retry_policy;
+    },
+    timeout_seconds: () => readWhole(draft.timeout_seconds, 25, at("timeout_seconds")),
+    rate_limit: () => limit("rate_limit", 1000),
+    headers: () => readHeaders(draft.headers, moved, faults),
+    filter: () => readFilter(draft.filter, at("filter")),
+    secret: () => visible(draft.secret) || undefined,
+    verify: () => draft.verify,
+  };
+  const changes = Object.fromEntries([...edited].map((name) => [name, readers[name]?.()]));
+  return { changes, faults };
+}

@@ -1,0 +1,105 @@
+import { ENDPOINTS, type Endpoint, endpointPath, type Refusal, request } from "../api.ts";
+import { refreshAll } from "../hooks.ts";
+import { redraw } from "../redraw.ts";
+import { session } from "../session.ts";
+import { tabStore } from "../storage.ts";
+import { changesOf, headerNameOf } from "./changes.ts";
+import type { Draft } from "./draft.ts";
+import { type Fault, faultsIn } from "./faults.ts";
+import { carryOver, catchUp, type Edit, editOf, isDirty } from "./merge.ts";
+
+// A form's state lives here and not in its component, so that it outlasts a visit to another page. What is
+// typed also outlasts a reload and a new link. Without an `endpoint`, each function means the form for a new one.
+
+export interface Saving {
+  busy?: boolean;
+  saved?: boolean;
+  faults?: Fault[];
+  error?: Refusal;
+  /** The version that the last save replaced. The page may hold it for a moment longer. */
+  replaced?: string;
+}
+
+const edits = tabStore<Edit>("edit");
+const savings = new Map<string, Saving>();
+
+const keyOf = (endpoint?: Endpoint): string => `${session.tenantKey}/${endpoint?.subscription_key ?? "new"}`;
+
+export const savingOf = (endpoint?: Endpoint): Saving => savings.get(keyOf(endpoint)) ?? {};
+
+function note(endpoint: Endpoint | undefined, saving: Saving): void {
+  savings.set(keyOf(endpoint), { replaced: savingOf(endpoint).replaced, ...saving });
+  redraw();
+}
+
+export function currentEdit(endpoint?: Endpoint): Edit {
+  const edit = session.readOnly ? undefined : edits.get(keyOf(endpoint));
+  if (!edit || !endpoint) return edit ?? editOf(endpoint);
+  // During a save, a newer version is most likely that save's own.
+  const { busy, replaced } = savingOf(endpoint);
+  return busy || [edit.version, replaced].includes(editOf(endpoint).version) ? edit : catchUp(edit, endpoint);
+}
+
+export const hasUnsaved = (endpoint?: Endpoint): boolean => isDirty(currentEdit(endpoint));
+
+export function type(endpoint: Endpoint | undefined, change: Partial<Draft>): void {
+  const edit = currentEdit(endpoint);
+  edits.set(keyOf(endpoint), { ...edit, draft: { ...edit.draft, ...change } });
+  const saving = savingOf(endpoint);
+  // A fault goes once its field, or its row of the headers, is no longer as it was refused.
+  const faults = saving.faults?.filter(({ field, row }) =>
+    row === undefined
+      ? !(field in change)
+      : !change.headers || change.headers[row] === edit.draft.headers[row],
+  );
+  note(endpoint, { ...saving, faults, saved: false });
+}
+
+export function discard(endpoint?: Endpoint): void {
+  edits.set(keyOf(endpoint), undefined);
+  note(endpoint, {});
+}
+
+export function settleClashes(endpoint: Endpoint, winner: "mine" | "theirs"): void {
+  const { base, version, draft, clashes = [] } = currentEdit(endpoint);
+  const credentials = clashes.includes("url") ? (["headers", "password"] as const) : [];
+  const lost = winner === "theirs" ? [...clashes, ...credentials] : [];
+  const restored = Object.fromEntries(lost.map((name) => [name, base[name]]));
+  edits.set(keyOf(endpoint), { base, version, draft: { ...draft, ...restored } });
+  note(endpoint, {});
+}
+
+/** The API refuses a field that it does not know, and lists whatever else is wrong in the same answer. */
+const NOT_TO_BE_SAVED = { only_checking: true };
+
+/** Returns the endpoint as it was stored, or nothing if it was not. */
+export async function save(endpoint?: Endpoint): Promise<Endpoint | undefined> {
+  const edit = currentEdit(endpoint);
+  if (savingOf(endpoint).busy || edit.clashes?.length) return undefined;
+  const { changes, faults } = changesOf(edit.draft, edit.base);
+  const body = { ...changes, ...(faults.length > 0 && NOT_TO_BE_SAVED) };
+  edits.set(keyOf(endpoint), edit);
+  note(endpoint, { busy: true });
+  try {
+    const stored = await (endpoint
+      ? request<Endpoint>("PATCH", endpointPath(endpoint), body)
+      : request<Endpoint>("POST", ENDPOINTS, body));
+    const typedSince = { base: edit.draft, draft: currentEdit(endpoint).draft };
+    edits.set(keyOf(endpoint), undefined);
+    edits.set(keyOf(stored), carryOver(typedSince, stored));
+    await refreshAll();
+    note(endpoint, endpoint ? { saved: true, replaced: edit.version } : {});
+    return stored;
+  } catch (thrown) {
+    const error = thrown as Refusal;
+    const refused = error.body ? faultsIn(error.body, changes, edit.draft.headers.map(headerNameOf)) : [];
+    const all = [...faults, ...refused.filter((fault) => !faults.some((known) => samePlace(known, fault)))];
+    await refreshAll();
+    note(endpoint, all.length > 0 ? { faults: all } : { error });
+    return undefined;
+  }
+}
+
+function samePlace(one: Fault, other: Fault): boolean {
+  return one.field === other.field && one.row === other.row && one.part === other.part;
+}

@@ -1,0 +1,87 @@
+import { visit } from "jsonc-parser";
+import type { Refuse } from "./faults.ts";
+import { SECONDS } from "./waits.ts";
+
+// Each reads one field as people type or paste it, and refuses what it would have to guess. The API still
+// checks the result.
+
+/** Chats and documents add characters that cannot be seen. */
+export const visible = (text: string): string => text.replace(/\p{Cf}/gu, "").trim();
+
+export function readUrl(typed: string, refuse: Refuse): URL | undefined {
+  const text = visible(typed).replace(/^["'“<](.*)["'”>]$/, "$1");
+  const hasScheme = /^(\w+:\/|https?[:/])/i.test(text);
+  const full = hasScheme ? text : `https://${text.replace(/^\/\//, "")}`;
+  if (/\s/.test(text)) refuse("urlSpace");
+  else if (text.includes("#")) refuse("urlHash");
+  else if (!/^https?:\/\/(?!\/|https?[:/])/i.test(full)) refuse(hasScheme ? "urlScheme" : "url");
+  else if (!URL.canParse(full)) refuse("url");
+  else return new URL(full);
+  return undefined;
+}
+
+export function readTypes(typed: string, refuse: Refuse): string[] {
+  if (!visible(typed)) return ["*"];
+  const runs = visible(typed)
+    .replace(/[[\]"'“”‘’`]/g, "")
+    .replace(/[^\S\n]*\.[^\S\n]*(?=\*)/g, ".")
+    .split(/[,;\n]/)
+    .flatMap((run) => run.trim() || []);
+  const types = runs.flatMap((run) => {
+    // A pasted column arrives with spaces for its line ends. "payment settled" is more likely one type.
+    const words = run.split(/\s+/);
+    if (words.length === 1 || words.every((word) => /[^.][._:][^.]/.test(word))) return words;
+    refuse("typeSpace", run);
+    return [];
+  });
+  if (runs.length === 0) refuse("type", typed);
+  if (types.includes("*") && new Set(types).size > 1) refuse("typeAll");
+  for (const type of types) if (!/^(\*|[\w:-]+)(\.(\*|[\w:-]+))*$/.test(type)) refuse("type", type);
+  return [...new Set(types)];
+}
+
+/** It may have thousands separators, in either language, and be followed by "seconds" or "/s". */
+export function readWhole(typed: string, max: number, refuse: Refuse): number {
+  const [, digits = "", unit = ""] =
+    /^(\d{1,3}(?:[,.\s]\d{3})+|\d+)(?:[,.]00?)?\s*(?:\/|per |por )?\s*(\p{L}*)$/iu.exec(visible(typed)) ?? [];
+  const number = Number(digits.replace(/\D/g, ""));
+  if (!SECONDS.test(unit.toLowerCase()) || number < 1 || number > max) refuse("whole", String(max));
+  return number;
+}
+
+/** The first thing that keeps `json` from meaning what it says. JSON.parse would drop a repeated name. */
+function flawOf(json: string): Parameters<Refuse> | undefined {
+  const flaws: Parameters<Refuse>[] = [];
+  const names: Set<string>[] = [];
+  const visitor: Parameters<typeof visit>[1] = {
+    onObjectBegin: () => void names.push(new Set()),
+    onObjectEnd: () => names.pop(),
+    onObjectProperty(name) {
+      if (names.at(-1)?.has(name)) flaws.push(["filterTwice", name]);
+      names.at(-1)?.add(name);
+    },
+    onLiteralValue(value, offset, length) {
+      if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+        flaws.push(["filterNumber", json.slice(offset, offset + length)]);
+    },
+    onError: (_error, offset) =>
+      flaws.push(offset < json.length ? ["json", json.slice(offset, offset + 20)] : ["jsonEnd"]),
+  };
+  visit(json, visitor, { disallowComments: true });
+  return flaws[0];
+}
+
+/** The API takes 2 KiB once the spaces are gone. This keeps deep nesting from overflowing the stack. */
+const MAX_FILTER_LENGTH = 2048;
+
+export function readFilter(typed: string, refuse: Refuse): unknown {
+  const text = visible(typed) || "null";
+  if (text.replace(/\s/g, "").length > MAX_FILTER_LENGTH) return refuse("filterLong");
+  // Only if it does not parse as typed, since a value may have curly quotes of its own.
+  const quotes = /["“”„]/.test(text) ? /[“”„]/g : /['‘’]/g;
+  const json = flawOf(text)?.[0].startsWith("json")
+    ? text.replace(quotes, '"').replace(/\u00a0/g, " ")
+    : text;
+  const flaw = flawOf(json);
+  return flaw ? refuse(...flaw) : JSON.parse(json);
+}
