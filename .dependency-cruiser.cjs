@@ -10,7 +10,7 @@ const LAYERS = [
   ["endpoints", "destinations"],
   ["store", "timers", "secrets"],
   ["aws", "telemetry"],
-  ["config"],
+  ["config", "network"],
   ["model", "async"],
 ];
 

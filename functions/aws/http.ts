@@ -1,5 +1,9 @@
 import http, { type IncomingHttpHeaders } from "node:http";
 import https from "node:https";
+import { IdleSockets } from "../network/idle-sockets.ts";
+
+/** AWS does not say how long it keeps an idle connection. A NAT gateway forgets one, silently, after 350 s. */
+const MAX_IDLE_MS = 30_000;
 
 /** A request as the SDK hands it to a request handler. */
 interface AwsRequest {
@@ -26,14 +30,17 @@ export interface AwsResponse<Body = Buffer> {
 export class AwsHttp {
   private readonly plain: http.Agent;
   private readonly secure: https.Agent;
+  private readonly idle = new IdleSockets({ maxIdleMs: MAX_IDLE_MS, maxCount: Number.POSITIVE_INFINITY });
 
   constructor(
     private readonly timeoutMs: number,
     maxSockets: number,
   ) {
+    // By default Node gives up an address after 250 ms, for the next: perhaps IPv6, which Lambda does not have.
+    const options = { keepAlive: true, autoSelectFamilyAttemptTimeout: timeoutMs };
     // Only a local run uses http, and there one process serves many invocations at once.
-    this.plain = new http.Agent({ keepAlive: true, maxSockets: 4 * maxSockets });
-    this.secure = new https.Agent({ keepAlive: true, maxSockets });
+    this.plain = this.idle.watch(new http.Agent({ ...options, maxSockets: 4 * maxSockets }));
+    this.secure = this.idle.watch(new https.Agent({ ...options, maxSockets }));
   }
 
   handle(request: AwsRequest): Promise<{ response: AwsResponse }> {
@@ -43,9 +50,12 @@ export class AwsHttp {
     // As a flat list, headers are written out at once instead of being stored one by one.
     const headers: string[] = [];
     for (const name in request.headers) headers.push(name, request.headers[name] as string);
+    this.idle.dropStale();
     return new Promise((resolve, reject) => {
       const fail = (error: Error): void => {
         clearTimeout(deadline);
+        // Or the SDK's next try would take another dead socket from the pool.
+        if (outgoing.reusedSocket) this.idle.dropAll();
         reject(error);
         outgoing.destroy();
       };
