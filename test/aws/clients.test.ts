@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import { DynamoDBClient, GetItemCommand, PutItemCommand } from "@aws-sdk/client-dynamodb";
 import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { marshall } from "@aws-sdk/util-dynamodb";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { createAwsClients } from "../../functions/aws/clients.ts";
 import { AwsHttp } from "../../functions/aws/http.ts";
 import { decodeItem, encodeItem } from "../../functions/store/items.ts";
@@ -17,7 +17,8 @@ async function startService(...answers) {
   const requests = [];
   const { url, close } = await listen(
     createServer(async (request, response) => {
-      requests.push({ path: request.url, headers: request.headers, body: await text(request) });
+      const { url: path, headers, socket } = request;
+      requests.push({ path, headers, socket, body: await text(request) });
       (answers.shift() ?? (() => response.end("{}")))(response);
     }),
   );
@@ -114,6 +115,24 @@ describe("the AWS clients", () => {
     const { requests, clients } = await startService(answer, (response) => response.end('{"Item":{}}'));
     expect((await clients.dynamodb.send(get())).Item).toEqual({});
     expect(requests).toHaveLength(2);
+  });
+
+  it("open a new socket after a long pause, in which a frozen process would miss a close", async () => {
+    const { requests, clients } = await startService();
+    await clients.dynamodb.send(get());
+    await clients.dynamodb.send(get());
+    vi.setSystemTime(Date.now() + 5 * 60_000);
+    onTestFinished(() => void vi.useRealTimers());
+    await clients.dynamodb.send(get());
+    const [first, second, third] = requests.map(({ socket }) => socket);
+    expect([second === first, third === first]).toEqual([true, false]);
+  });
+
+  it("spend one try, not all three, on a pool of sockets that have died", async () => {
+    const { requests, clients } = await startService();
+    await Promise.all([1, 2, 3, 4].map(() => clients.dynamodb.send(get())));
+    for (const { socket } of requests) socket.removeAllListeners("data").on("data", () => socket.destroy());
+    await expect(clients.dynamodb.send(get())).resolves.toBeDefined();
   });
 
   it("give up after three tries", async () => {

@@ -4,7 +4,7 @@ import {
   refuseAddress,
   refuseUrl,
 } from "../../functions/destinations/http/address-guard.ts";
-import { guardedLookup } from "../../functions/destinations/http/resolver.ts";
+import { permittedAddresses } from "../../functions/destinations/http/resolver.ts";
 import { startReknock, startScene } from "../support/reknock.ts";
 
 // Addresses other than loopback are given only to functions that open no socket.
@@ -82,9 +82,7 @@ describe("as a pure function", () => {
 
   test("one private address among a name's public ones blocks it", async () => {
     const resolver = async () => ["8.8.8.8", "10.0.0.1"].map((address) => ({ address, family: 4 }));
-    const error = await new Promise((resolve) =>
-      guardedLookup(resolver, PUBLIC_ONLY)("example.com", {}, resolve),
-    );
+    const error = await permittedAddresses(resolver, PUBLIC_ONLY, "example.com").catch((thrown) => thrown);
     expect(error).toMatchObject({
       kind: "blocked_address",
       message: "Blocked: what example.com resolves to is not a public address",

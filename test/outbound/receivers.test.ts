@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { Sender } from "../../functions/destinations/http/sender.ts";
 import { HOUR, MINUTE, SECOND, startReknock, startScene } from "../support/reknock.ts";
 
 /** Calls `onRequest(socket, nth request on that socket)` once a request has arrived, to answer in raw bytes. */
@@ -164,6 +165,27 @@ describe("connections", () => {
     const { port } = await rawReceiver(ok);
     const resolver = async () => ["127.0.0.2", "127.0.0.1"].map((address) => ({ address, family: 4 }));
     expect((await deliverTo(`http://two.invalid:${port}/`, { resolver })).webhook.status).toBe("sent");
+  });
+
+  test("a dual-stack host is reached although our own event loop stalls during the handshake", async () => {
+    const { port } = await rawReceiver(ok);
+    const resolver = async () => {
+      setImmediate(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300));
+      return [
+        { address: "127.0.0.1", family: 4 },
+        { address: "::1", family: 6 },
+      ];
+    };
+    const sender = new Sender({ clock: Date, resolver });
+    onTestFinished(() => sender.close());
+    const outcome = await sender.send({
+      url: new URL(`http://dual.invalid:${port}/`),
+      headers: {},
+      body: Buffer.from("event_data"),
+      timeoutMs: 30_000,
+      policy: { publicOnly: false, allowedRanges: [] },
+    });
+    expect(outcome).toMatchObject({ status: 200 });
   });
 
   test("a socket is used again, and one that turns out to be closed costs no attempt", async () => {

@@ -1,56 +1,62 @@
 import http from "node:http";
 import https from "node:https";
+import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
+import { IdleSockets } from "../../network/idle-sockets.ts";
 import type { AddressPolicy } from "./address-guard.ts";
-import { guardedLookup, type Resolver } from "./resolver.ts";
+import { dial } from "./dial.ts";
+import { permittedAddresses, type Resolver } from "./resolver.ts";
 
 /** Under the 5 s after which Node and Apache servers close an idle connection. */
 const MAX_IDLE_MS = 4000;
 const MAX_IDLE_SOCKETS = 200;
 
+/** An agent passes a request's options on to `createConnection`, its own among them. */
+export interface ConnectOptions {
+  /** Ends a connection that is still being made, which destroying its request does not. */
+  connectSignal: AbortSignal;
+}
+
+/** Node documents this as a hook to override, but its types leave it out. */
+interface AgentHooks {
+  createConnection(
+    options: ConnectOptions & { host: string; port: number | string; socket?: Socket },
+    done?: (error: Error | null, socket?: Duplex) => void,
+  ): Duplex | undefined;
+}
+
 /** Kept-alive sockets, pooled by address policy: one tenant's permitted socket is never another's. */
 export class Connections {
   private readonly agents = new Map<string, http.Agent>();
-  /** In the order in which they became idle. */
-  private readonly idleSince = new Map<Duplex, number>();
+  readonly idle = new IdleSockets({ maxIdleMs: MAX_IDLE_MS, maxCount: MAX_IDLE_SOCKETS });
 
   constructor(private readonly resolver: Resolver) {}
 
   agentFor(protocol: string, policy: AddressPolicy): http.Agent {
-    this.dropStale();
+    this.idle.dropStale();
     const name = `${protocol} ${policy.publicOnly} ${policy.allowedRanges.join(" ")}`;
-    const agent = this.agents.get(name) ?? this.createAgent(protocol, policy);
+    const agent = this.agents.get(name) ?? this.createAgent(protocol === "https:", policy);
     this.agents.set(name, agent);
     return agent;
   }
 
-  private createAgent(protocol: string, policy: AddressPolicy): http.Agent {
-    const options = { keepAlive: true, autoSelectFamily: true, lookup: guardedLookup(this.resolver, policy) };
-    const agent = protocol === "https:" ? new https.Agent(options) : new http.Agent(options);
-    // Node documents `reuseSocket` as a hook to override, but its types leave it out.
-    const hooks = agent as http.Agent & { reuseSocket(socket: Duplex, request: http.ClientRequest): void };
-    const reuseSocket = hooks.reuseSocket.bind(agent);
-    hooks.reuseSocket = (socket, request) => {
-      this.idleSince.delete(socket);
-      reuseSocket(socket, request);
+  /** Its sockets dial exactly the addresses that were checked, so a name cannot change in between. */
+  private createAgent(secure: boolean, policy: AddressPolicy): http.Agent {
+    const agent = new (secure ? https : http).Agent({ keepAlive: true });
+    const hooks = agent as unknown as AgentHooks;
+    // The agent's own method checks the certificate against the host's name, and resumes TLS sessions.
+    const startTls = hooks.createConnection.bind(agent);
+    hooks.createConnection = (options, done) => {
+      permittedAddresses(this.resolver, policy, options.host)
+        .then((addresses) => dial({ addresses, port: Number(options.port), signal: options.connectSignal }))
+        .then((socket) => (secure ? startTls({ ...options, socket }) : socket))
+        .then(
+          (socket) => done?.(null, socket),
+          (error: Error) => done?.(error),
+        );
+      return undefined;
     };
-    return agent.on("free", (socket: Duplex) => this.idleSince.set(socket, Date.now()));
-  }
-
-  /** By the wall clock, since timers stand still while Lambda has the process frozen. */
-  private dropStale(): void {
-    const cutoff = Date.now() - MAX_IDLE_MS;
-    for (const [socket, since] of this.idleSince) {
-      if (since > cutoff && this.idleSince.size <= MAX_IDLE_SOCKETS) return;
-      this.idleSince.delete(socket);
-      socket.destroy();
-    }
-  }
-
-  /** For when one has turned out to be dead: the others that idled as long are likely dead too. */
-  dropIdle(): void {
-    for (const socket of this.idleSince.keys()) socket.destroy();
-    this.idleSince.clear();
+    return this.idle.watch(agent);
   }
 
   close(): void {

@@ -19,6 +19,7 @@ const EXPLANATIONS: Record<string, Explanation> = {
   EHOSTUNREACH: UNREACHABLE,
   ENETUNREACH: UNREACHABLE,
   EADDRNOTAVAIL: UNREACHABLE,
+  EAFNOSUPPORT: UNREACHABLE,
   ETIMEDOUT: UNREACHABLE,
   CERT_HAS_EXPIRED: ["certificate_expired", "TLS: the certificate has expired"],
   CERT_NOT_YET_VALID: ["certificate_untrusted", "TLS: the certificate is not valid yet"],

@@ -1,9 +1,9 @@
-import http, { type ClientRequest, type IncomingMessage } from "node:http";
+import http, { type ClientRequest, type IncomingMessage, type RequestOptions } from "node:http";
 import https from "node:https";
 import type { Failure, Outcome } from "../../model/outcome.ts";
 import type { Clock } from "../../model/time.ts";
 import { type AddressPolicy, hostOf, refuseUrl } from "./address-guard.ts";
-import { Connections } from "./connections.ts";
+import { Connections, type ConnectOptions } from "./connections.ts";
 import { Excerpt } from "./excerpt.ts";
 import { failureOfError, failureOfResponse, failureOfTimeout } from "./failures.ts";
 import { dnsResolver, type Resolver } from "./resolver.ts";
@@ -45,8 +45,9 @@ export class Sender {
     return { startedAt, endedAt: this.clock.now(), ...answer };
   }
 
-  private open({ url, headers, body, policy }: OutboundRequest): ClientRequest {
-    return (url.protocol === "https:" ? https : http).request({
+  private open({ url, headers, body, policy }: OutboundRequest, connectSignal: AbortSignal): ClientRequest {
+    const options: RequestOptions & ConnectOptions = {
+      connectSignal,
       agent: this.connections.agentFor(url.protocol, policy),
       method: "POST",
       host: hostOf(url),
@@ -54,12 +55,14 @@ export class Sender {
       path: url.pathname + url.search,
       headers: { ...headers, "content-length": body.length },
       maxHeaderSize: MAX_HEADER_BYTES,
-    });
+    };
+    return (url.protocol === "https:" ? https : http).request(options);
   }
 
   private post(request: OutboundRequest): Promise<Answer> {
     return new Promise((resolve) => {
       const deadline = setTimeout(() => finish(failureOfTimeout(request.timeoutMs)), request.timeoutMs);
+      const connecting = new AbortController();
       let patience: NodeJS.Timeout | undefined;
       let current: ClientRequest;
       let response: IncomingMessage | undefined;
@@ -81,6 +84,7 @@ export class Sender {
         finished = true;
         clearTimeout(deadline);
         clearTimeout(patience);
+        if (!current.socket) connecting.abort();
         if (!response?.readableEnded || !current.writableFinished) current.destroy();
         resolve(verdict(cause));
       };
@@ -115,7 +119,7 @@ export class Sender {
           const status = SUCCESS_LINE.exec(head)?.[1];
           if (status) succeed(Number(status));
         };
-        const attempt = this.open(request);
+        const attempt = this.open(request, connecting.signal);
         current = attempt;
         attempt.on("socket", (socket) => {
           socket.prependListener("data", watchStatusLine);
@@ -133,7 +137,7 @@ export class Sender {
           const staleSocket = attempt.reusedSocket && head === "" && failure.code === "connection_reset";
           if (finished || retried || !staleSocket) return finish(failure);
           retried = true;
-          this.connections.dropIdle();
+          this.connections.idle.dropAll();
           start();
         });
         attempt.end(request.body);
