@@ -2,6 +2,7 @@ import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { SchedulerClient } from "@aws-sdk/client-scheduler";
 import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import type { SQSClient } from "@aws-sdk/client-sqs";
+import { StandardRetryStrategy } from "@smithy/core/retry";
 import { once } from "../async/once.ts";
 import { AwsHttp } from "./http.ts";
 import { speakPlainJson } from "./plain-json.ts";
@@ -22,11 +23,27 @@ export interface AwsClients {
 export const MAX_AWS_CALLS_AT_ONCE = 64;
 /** For each try. The SDK's default is to wait for minutes. */
 const TIMEOUT_MS = 3000;
+const MAX_TRIES = 3;
+
+/**
+ * The SDK's strategy, without the budget that it shares among a client's calls. That allows 35 retries, fewer
+ * than one invocation has calls in flight, and only successes refill it, which failed conditions are not.
+ */
+const RETRY_EACH_CALL: Pick<
+  StandardRetryStrategy,
+  "acquireInitialRetryToken" | "refreshRetryTokenForRetry" | "recordSuccess"
+> = {
+  acquireInitialRetryToken: (scope) => new StandardRetryStrategy(MAX_TRIES).acquireInitialRetryToken(scope),
+  refreshRetryTokenForRetry: (token, failure) =>
+    new StandardRetryStrategy(MAX_TRIES).refreshRetryTokenForRetry(token, failure),
+  recordSuccess() {},
+};
 
 export function createAwsClients(overrides: AwsOverrides = () => ({})): AwsClients {
   const configFor = (service: AwsService): object => ({
     cacheMiddleware: true,
-    maxAttempts: 3,
+    maxAttempts: MAX_TRIES,
+    retryStrategy: RETRY_EACH_CALL,
     // Left out, each of these is looked for in ~/.aws at a cold start.
     retryMode: "standard",
     defaultsMode: "standard",

@@ -10,7 +10,7 @@ import { decodeItem, encodeItem } from "../../functions/store/items.ts";
 import { listen } from "../../local/listen.ts";
 
 const credentials = { accessKeyId: "AKIDTEST", secretAccessKey: "secret", sessionToken: "to/ken+=" };
-const get = () => new GetItemCommand({ TableName: "table", Key: { pk: { S: "ação" } } });
+const get = (pk = "ação") => new GetItemCommand({ TableName: "table", Key: { pk: { S: pk } } });
 
 /** Answers each request with the next of `answers`, and with `{}` after them. */
 async function startService(...answers) {
@@ -133,6 +133,24 @@ describe("the AWS clients", () => {
     await Promise.all([1, 2, 3, 4].map(() => clients.dynamodb.send(get())));
     for (const { socket } of requests) socket.removeAllListeners("data").on("data", () => socket.destroy());
     await expect(clients.dynamodb.send(get())).resolves.toBeDefined();
+  });
+
+  it("try every call again, however many fail at once", async () => {
+    const seen = new Set();
+    const handle = async ({ body }) => {
+      const statusCode = seen.has(body) ? 200 : 500;
+      seen.add(body);
+      return { response: { statusCode, headers: {}, body: Buffer.from("{}") } };
+    };
+    const clients = createAwsClients(() => ({
+      region: "sa-east-1",
+      credentials,
+      requestHandler: { handle },
+    }));
+    const calls = await Promise.allSettled(
+      Array.from({ length: 64 }, (_, index) => clients.dynamodb.send(get(String(index)))),
+    );
+    expect(calls.filter(({ status }) => status === "rejected")).toEqual([]);
   });
 
   it("give up after three tries", async () => {
