@@ -1,5 +1,14 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 
 export const DEFAULT_DATA_FOLDER = ".reknock";
@@ -19,23 +28,47 @@ export function isRunning(pid: number): boolean {
   }
 }
 
+function checkWritable(path: string): void {
+  // A run that has the folder in use may delete one of its table's files at any moment.
+  if (existsSync(path)) accessSync(path, constants.R_OK | constants.W_OK);
+}
+
 /** Holds `table/`, `encryption-key`, `admin-token` and `server.json`. */
 export class DataFolder {
   constructor(readonly path: string) {}
 
   get tablePath(): string {
-    return join(this.path, "table");
+    return this.pathOf("table");
   }
 
-  private read(name: string): string | undefined {
-    const file = join(this.path, name);
+  pathOf(name: string): string {
+    return join(this.path, name);
+  }
+
+  /** Makes it if need be. The table would otherwise report a folder that it cannot write as "closed". */
+  open(): void {
+    try {
+      mkdirSync(this.path, { recursive: true, mode: 0o700 });
+      mkdirSync(this.tablePath, { recursive: true });
+      const tableFiles = readdirSync(this.tablePath).map((name) => join(this.tablePath, name));
+      for (const path of [this.path, this.tablePath, ...tableFiles]) checkWritable(path);
+    } catch (error) {
+      throw new Error(
+        `The data folder ${this.path} cannot be written (${(error as Error).message}). ` +
+          "Make it writable, or choose another with --data.",
+      );
+    }
+  }
+
+  read(name: string): string | undefined {
+    const file = this.pathOf(name);
     return existsSync(file) ? readFileSync(file, "utf8").trim() : undefined;
   }
 
   /** By rename, so that a kill never leaves half a key. */
   private write(name: string, text: string): void {
     mkdirSync(this.path, { recursive: true, mode: 0o700 });
-    const file = join(this.path, name);
+    const file = this.pathOf(name);
     writeFileSync(`${file}.new`, `${text}\n`, { mode: 0o600, flush: true });
     renameSync(`${file}.new`, file);
   }

@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { DataFolder, isRunning } from "./data-folder.ts";
 import { runDemo } from "./demo.ts";
-import { deployLocally } from "./deployment.ts";
+import { type Deployment, deployLocally } from "./deployment.ts";
+import { encryptionKeyFor, LostKey } from "./encryption-key.ts";
 import { keepRunning } from "./keep-running.ts";
 
 export interface DevOptions {
@@ -13,6 +14,8 @@ export interface DevOptions {
   publicOnly?: boolean;
   demo: boolean;
 }
+
+const TABLE_NAME = "reknock";
 
 function print(line: string): void {
   process.stdout.write(`${line}\n`);
@@ -43,9 +46,22 @@ async function startEmbeddedTable(folder: DataFolder): Promise<string> {
 
 function explain(error: NodeJS.ErrnoException, { port, dynamodbEndpoint }: DevOptions): Error {
   if (error.code === "EADDRINUSE") return new Error(`Port ${port} is in use. Choose another with --port.`);
-  return dynamodbEndpoint
+  return dynamodbEndpoint && !(error instanceof LostKey)
     ? new Error(`DynamoDB at ${dynamodbEndpoint} cannot be used: ${error.message}`)
     : error;
+}
+
+async function deploy(options: DevOptions, folder: DataFolder, adminToken: string): Promise<Deployment> {
+  const dynamodbEndpoint = options.dynamodbEndpoint ?? (await startEmbeddedTable(folder));
+  return deployLocally({
+    encryptionKey: await encryptionKeyFor(folder, dynamodbEndpoint, TABLE_NAME),
+    dynamodbEndpoint,
+    tableName: TABLE_NAME,
+    adminToken,
+    port: options.port,
+    settings: { publicOnly: options.publicOnly === true, maxPingGapSeconds: options.sweepEvery },
+    writeLog,
+  });
 }
 
 /** Runs until the process is ended. Nothing needs saving first, so any signal will do. */
@@ -53,16 +69,10 @@ export async function runDev(options: DevOptions): Promise<void> {
   // The SDK is bundled, so its notice about future releases is nothing that a user could act on.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   const folder = new DataFolder(options.data);
+  folder.open();
   const givenToken = process.env.REKNOCK_ADMIN_TOKEN?.trim();
   const adminToken = givenToken || folder.secret("admin-token");
-  const deployment = await deployLocally({
-    encryptionKey: folder.secret("encryption-key"),
-    dynamodbEndpoint: options.dynamodbEndpoint ?? (await startEmbeddedTable(folder)),
-    adminToken,
-    port: options.port,
-    settings: { publicOnly: options.publicOnly === true, maxPingGapSeconds: options.sweepEvery },
-    writeLog,
-  }).catch((error) => {
+  const deployment = await deploy(options, folder, adminToken).catch((error) => {
     throw explain(error, options);
   });
   folder.writeServer({ url: deployment.url, adminToken, pid: process.pid });

@@ -19,6 +19,14 @@ function deriveKey(text: string): Key {
   return { id: hash("sha256", bytes).slice(0, 8), bytes };
 }
 
+function keysIn(secret: string): Key[] {
+  return secret.split(/\s+/).filter(Boolean).map(deriveKey);
+}
+
+export function hasKeyFor(secret: string, sealed: string): boolean {
+  return keysIn(secret).some(({ id }) => sealed.startsWith(`${id}.`));
+}
+
 /**
  * Encrypts what must not be readable in the table. The secret holds keys separated by white space: the
  * first encrypts and any decrypts. A key's id comes from the key, so a copy of the secret works too.
@@ -29,10 +37,7 @@ export class Keyring {
   private readonly opened = new Map<string, string>();
 
   constructor(client: SecretsManagerClient, secretId: string, clock: Clock) {
-    this.keys = cached(clock, async () => {
-      const { value } = await readSecret(client, secretId);
-      return value.split(/\s+/).filter(Boolean).map(deriveKey);
-    });
+    this.keys = cached(clock, async () => keysIn((await readSecret(client, secretId)).value));
   }
 
   /** `owner` names the item, so that a sealed value copied to another item does not open. */

@@ -1,10 +1,13 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { Webhook as Verifier } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
+import { DataFolder } from "../../local/data-folder.ts";
 import { startDynalite } from "../../local/dynalite.ts";
 import { apiAt, createTenant } from "../support/api.ts";
-import { eventually, startDevServer } from "../support/dev-server.ts";
+import { eventually, startDevServer, temporaryFolder } from "../support/dev-server.ts";
 import { EXAMPLES, rawEvent } from "../support/examples.ts";
 import { startReceiver } from "../support/receiver.ts";
 
@@ -93,4 +96,63 @@ test("a port or a data folder that is in use is named as the cause", async () =>
     "is in use. Choose another with --port",
   );
   await expect(startDevServer({ data })).rejects.toThrow(`is in use by the Reknock at ${url}`);
+});
+
+test("without the key of its table it refuses to start, makes no other, and works once the file is back", async () => {
+  const { url, data, kill } = await startDevServer();
+  const receiver = await startReceiver();
+  await (await createTenant(url, "acme")).subscribe(receiver);
+  await kill();
+  const file = join(data, "encryption-key");
+  const key = readFileSync(file, "utf8").trim();
+
+  rmSync(file);
+  await expect(startDevServer({ data })).rejects.toThrow(`${file} is missing or empty`);
+  expect(existsSync(file)).toBe(false);
+  writeFileSync(file, "\n");
+  await expect(startDevServer({ data })).rejects.toThrow(`${file} is missing or empty`);
+  writeFileSync(file, "some-other-key");
+  await expect(startDevServer({ data })).rejects.toThrow(`${file} holds another table's key`);
+
+  writeFileSync(file, `\uFEFFa-newer-key\r\n${key}\r\n`);
+  const tenant = await createTenant((await startDevServer({ data })).url, "acme");
+  expect((await tenant.publish()).webhooks).toMatchObject([{ status: "sent" }]);
+});
+
+test("a new data folder is refused for a table elsewhere that has subscriptions, and not for one that has none", async () => {
+  const dynalite = await startDynalite();
+  onTestFinished(dynalite.close);
+  const flags = ["--no-demo", "--dynamodb-endpoint", dynalite.url];
+  await (await startDevServer({ flags })).kill();
+  const { url } = await startDevServer({ flags });
+  await (await createTenant(url, "acme")).subscribe(await startReceiver());
+  await expect(startDevServer({ flags })).rejects.toThrow(/^reknock: \S+encryption-key is missing/);
+});
+
+test("a data folder that cannot be made is named as the cause", async () => {
+  const data = join(temporaryFolder(), "a-file");
+  writeFileSync(data, "");
+  await expect(startDevServer({ data })).rejects.toThrow(`The data folder ${data} cannot be written`);
+});
+
+test.for(["", "table", "table/LOCK"])("a read-only data folder is named as the cause: ./%s", (name) => {
+  const folder = new DataFolder(temporaryFolder());
+  folder.open();
+  writeFileSync(folder.pathOf("table/LOCK"), "");
+  for (const each of ["", "table", "table/LOCK"])
+    chmodSync(folder.pathOf(each), each === name ? 0o555 : 0o777);
+  // Permissions do not bind root, so there it is opened as nobody.
+  const script = `
+    const { DataFolder } = await import(${JSON.stringify(new URL("../../local/data-folder.ts", import.meta.url))});
+    if (process.getuid() === 0) process.setuid(65534);
+    new DataFolder(process.argv[1]).open();`;
+  const { stderr } = spawnSync(process.execPath, [
+    "--import=tsx",
+    "--input-type=module",
+    "-e",
+    script,
+    folder.path,
+  ]);
+  chmodSync(folder.pathOf(name), 0o777);
+  expect(String(stderr)).toContain(`${folder.path} cannot be written (EACCES: permission denied`);
 });
