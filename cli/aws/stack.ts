@@ -11,7 +11,8 @@ import type { TargetFlags } from "../target.ts";
 export interface Stack {
   name: string;
   region: string;
-  createdAt: number;
+  /** When the stack was created or last updated. The construct may have joined it then. */
+  deployedAt: number;
   info: DeploymentInfo;
   /** For any SDK client that should reach it. */
   aws: { region?: string; profile?: string };
@@ -23,11 +24,12 @@ const TIMEOUTS = { connectionTimeout: 5000, requestTimeout: 30_000, throwOnReque
 function instancesIn({
   StackName = "",
   CreationTime,
+  LastUpdatedTime = CreationTime,
   Outputs = [],
 }: Described): Omit<Stack, "region" | "aws">[] {
   return Outputs.filter(({ Description }) => Description === INFO_OUTPUT_DESCRIPTION).map((output) => ({
     name: StackName,
-    createdAt: CreationTime?.getTime() ?? 0,
+    deployedAt: LastUpdatedTime?.getTime() ?? 0,
     info: JSON.parse(output.OutputValue ?? ""),
   }));
 }

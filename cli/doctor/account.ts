@@ -1,7 +1,12 @@
 import { CloudWatchClient, GetMetricStatisticsCommand } from "@aws-sdk/client-cloudwatch";
 import { GetAccountSettingsCommand, InvokeCommand, LambdaClient } from "@aws-sdk/client-lambda";
-import { MINUTE_MS } from "../../functions/model/time.ts";
-import { METRIC_DIMENSION, METRIC_NAMESPACE, METRICS } from "../../functions/telemetry/metrics.ts";
+import { HOUR_MS, MINUTE_MS } from "../../functions/model/time.ts";
+import {
+  METRIC_DIMENSION,
+  METRIC_NAMESPACE,
+  METRICS,
+  OVERDUE_SECONDS,
+} from "../../functions/telemetry/metrics.ts";
 import { queueLength, sqsOf } from "../aws/queues.ts";
 import type { Stack } from "../aws/stack.ts";
 import { counted } from "../output.ts";
@@ -9,8 +14,8 @@ import { type Finding, fail, ok, warn } from "./finding.ts";
 
 /** Three sweeps. */
 const SWEEP_WINDOW_MS = 15 * MINUTE_MS;
-/** A lost timer is this overdue by the time that the next sweep finds it. */
-const SWEEP_EVERY_SECONDS = 300;
+/** A sweep within this time shows that an instance is not new, though its stack has just been updated. */
+const HISTORY_MS = 12 * HOUR_MS;
 const COMFORTABLE_CONCURRENCY = 100;
 
 async function invokeSweeper({ aws, info }: Stack): Promise<Finding> {
@@ -19,10 +24,10 @@ async function invokeSweeper({ aws, info }: Stack): Promise<Finding> {
   );
   return FunctionError
     ? fail("it failed when invoked; see its log")
-    : warn("it works when invoked; the stack is too new to show that its rule fires");
+    : warn("it works when invoked; it is too new to show that its rule fires");
 }
 
-/** Invoking it would feed the alarm on its silence and hide a stopped rule, so that is only for a new stack. */
+/** Invoking it would feed the alarm on its silence and hide a stopped rule, so that is only for a new instance. */
 export async function checkSweeper(stack: Stack): Promise<Finding> {
   const now = Date.now();
   const { Datapoints = [] } = await new CloudWatchClient(stack.aws).send(
@@ -30,21 +35,19 @@ export async function checkSweeper(stack: Stack): Promise<Finding> {
       Namespace: METRIC_NAMESPACE,
       MetricName: METRICS.oldestOverdueSeconds,
       Dimensions: [{ Name: METRIC_DIMENSION, Value: stack.info.instance }],
-      StartTime: new Date(now - SWEEP_WINDOW_MS),
+      StartTime: new Date(now - HISTORY_MS),
       EndTime: new Date(now),
       Period: 60,
       Statistics: ["Maximum"],
     }),
   );
   const [last] = Datapoints.toSorted((a, b) => Number(b.Timestamp) - Number(a.Timestamp));
-  if (!last) {
-    return now - stack.createdAt < SWEEP_WINDOW_MS
-      ? invokeSweeper(stack)
-      : fail("no sweep has finished in 15 minutes, so a lost timer would stay lost");
-  }
+  if (!last && now - stack.deployedAt < SWEEP_WINDOW_MS) return invokeSweeper(stack);
+  if (!last || now - Number(last.Timestamp) > SWEEP_WINDOW_MS)
+    return fail("no sweep has finished in 15 minutes, so a lost timer would stay lost");
   const overdueSeconds = last.Maximum ?? 0;
   const ran = `it ran ${Math.floor((now - Number(last.Timestamp)) / MINUTE_MS)} min ago`;
-  return overdueSeconds > SWEEP_EVERY_SECONDS
+  return overdueSeconds >= OVERDUE_SECONDS
     ? warn(`${ran}, and found work ${overdueSeconds} s overdue`)
     : ok(ran);
 }

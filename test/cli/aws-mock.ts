@@ -10,7 +10,7 @@ import { cliWith } from "./support.ts";
 const json = (value, status = 200, headers = {}) => ({ status, headers, body: JSON.stringify(value) });
 const refusal = (type, status) => json({ __type: type, message: type }, status, { "x-amzn-errortype": type });
 
-function stackXml({ name, instances, createdAt = 0 }) {
+function stackXml({ name, instances, createdAt = 0, updatedAt = undefined }) {
   const outputs = [
     ["Something else", "x"],
     ...instances.map((info) => [INFO_OUTPUT_DESCRIPTION, JSON.stringify(info)]),
@@ -21,7 +21,8 @@ function stackXml({ name, instances, createdAt = 0 }) {
     )
     .join("");
   const created = new Date(createdAt).toISOString();
-  return `<member><StackName>${name}</StackName><CreationTime>${created}</CreationTime><Outputs>${outputs}</Outputs></member>`;
+  const updated = updatedAt ? `<LastUpdatedTime>${new Date(updatedAt).toISOString()}</LastUpdatedTime>` : "";
+  return `<member><StackName>${name}</StackName><CreationTime>${created}</CreationTime>${updated}<Outputs>${outputs}</Outputs></member>`;
 }
 
 /** One stack to a page, so that finding any but the first takes pagination. */

@@ -58,11 +58,23 @@ test("a stopped sweeper, dead letters and a missing permission fail, and a quota
   expect(await probesOf(reknock)).toEqual([]);
 });
 
-test("a stack too new to have swept has its sweeper invoked", async () => {
+test("a sweeper that has stopped fails, even if its stack has just been updated", async () => {
+  const reknock = await startReknock();
+  const account = await startAccount(reknock);
+  account.sweeps[0].Timestamp -= 3600;
+  account.stacks[1].updatedAt = Date.now();
+  expect((await examine(reknock, account.cli, " --stack Webhooks")).statuses.sweeper).toBe("fail");
+  expect(account.operations).not.toContain("Invoke");
+});
+
+test.for([
+  ["in a new stack", "createdAt"],
+  ["added to an older stack", "updatedAt"],
+])("an instance too new to have swept has its sweeper invoked: %s", async ([, time]) => {
   const reknock = await startReknock();
   const account = await startAccount(reknock);
   account.sweeps = [];
-  account.stacks[1].createdAt = Date.now();
+  account.stacks[1][time] = Date.now();
   expect(await examine(reknock, account.cli, " --stack Webhooks")).toMatchObject({
     code: 0,
     statuses: { sweeper: "warn" },
