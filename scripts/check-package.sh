@@ -28,6 +28,14 @@ check_delivery() {
   server=
 }
 
+check_client_alone() {
+  node -e 'require("reknock/client").ReknockClient.prototype'
+  local megabytes
+  megabytes=$(du -sm node_modules | cut -f1)
+  echo "installed without CDK: $megabytes MB"
+  test "$megabytes" -lt 40
+}
+
 check_synth() {
   rm -rf cdk.out
   CDK_OUTDIR=cdk.out "$@"
@@ -40,7 +48,9 @@ check_install() {
   cd "$(mktemp -d "$scratch/project.XXXXXX")"
   echo '{}' >package.json
   npm install --no-audit --no-fund --loglevel error "$1"
+  check_client_alone
   check_delivery
+  npm install --no-audit --no-fund --loglevel error aws-cdk-lib constructs
   cat >app.mjs <<'APP'
 import { App, Stack } from "aws-cdk-lib";
 import { Reknock } from "reknock";
