@@ -1,4 +1,4 @@
-import { Annotations, Stack } from "aws-cdk-lib";
+import { Annotations } from "aws-cdk-lib";
 import {
   Alarm,
   type AlarmProps,
@@ -7,13 +7,12 @@ import {
   TreatMissingData,
 } from "aws-cdk-lib/aws-cloudwatch";
 import { SnsAction } from "aws-cdk-lib/aws-cloudwatch-actions";
-import { PolicyStatement, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import { type ITopic, Topic } from "aws-cdk-lib/aws-sns";
-import { EmailSubscription } from "aws-cdk-lib/aws-sns-subscriptions";
+import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { Construct } from "constructs";
-import { METRICS } from "../functions/telemetry/metrics.ts";
+import { METRICS, OVERDUE_SECONDS } from "../functions/telemetry/metrics.ts";
+import { createEmailTopic, letCloudWatchPublish } from "./alarm-topics.ts";
 import type { CheckedProps } from "./check-props.ts";
-import { failedAttemptPercent, ownMetric, throttles, type Watched } from "./signals.ts";
+import { failedAttemptPercent, ownMetric, sumOf, throttles, type Watched } from "./signals.ts";
 
 const PACKAGED_RUNBOOK = "docs/runbook.md";
 
@@ -45,13 +44,15 @@ function endpointAlarms({ instance }: Watched): Definitions {
 }
 
 function serviceAlarms(watched: Watched): Definitions {
-  const { instance, queues, httpApi } = watched;
+  const { instance, queues, functions, httpApi } = watched;
   const overdue = ownMetric(instance, METRICS.oldestOverdueSeconds);
   return {
     "overdue-webhooks": {
-      says: "A webhook is over 10 minutes late, although a sweep has queued it again.",
+      says: `Two sweeps in a row found work that had waited ${OVERDUE_SECONDS} s or more through Reknock's own fault.`,
       metric: overdue,
-      threshold: 600,
+      threshold: OVERDUE_SECONDS,
+      // One lost timer can cross the threshold, but the sweep that finds it also replaces it.
+      evaluationPeriods: 2,
     },
     "sweeper-stopped": {
       says: "No sweep has completed for 15 minutes, so nothing makes up for a lost timer.",
@@ -79,6 +80,13 @@ function serviceAlarms(watched: Watched): Definitions {
       metric: queues.ingest.metricApproximateAgeOfOldestMessage(),
       threshold: 900,
     },
+    // SQS leaves a message out of its age metric after three receives, so the alarm above misses these.
+    "ingest-crashes": {
+      says: "The ingest function keeps crashing or timing out, so published events are not being stored.",
+      metric: functions.ingest.metricErrors(),
+      evaluationPeriods: 3,
+      datapointsToAlarm: 2,
+    },
     "api-5xx": {
       says: "The API is answering with server errors.",
       metric: httpApi.metricServerError({ statistic: Stats.SUM }),
@@ -86,7 +94,7 @@ function serviceAlarms(watched: Watched): Definitions {
     },
     throttles: {
       says: "Lambda or DynamoDB keeps refusing work for want of capacity.",
-      metric: throttles(watched),
+      metric: sumOf("Throttles", throttles(watched)),
       evaluationPeriods: 3,
       datapointsToAlarm: 2,
     },
@@ -106,13 +114,14 @@ export class Alarms extends Construct {
   ) {
     super(scope, id);
     const { alarmTopic, alarmEmail, endpointAlarmTopic } = props;
-    const topics = [alarmTopic ?? [], alarmEmail ? this.createEmailTopic(alarmEmail) : []].flat();
+    const topics = [alarmTopic ?? [], alarmEmail ? createEmailTopic(this, alarmEmail) : []].flat();
     if (topics.length === 0) {
       Annotations.of(scope).addWarningV2(
         "reknock:noAlarmDestination",
         "Nobody will hear Reknock's alarms. Set alarmEmail or alarmTopic.",
       );
     }
+    for (const topic of new Set(topics.concat(endpointAlarmTopic ?? []))) letCloudWatchPublish(scope, topic);
     this.endpoint = this.create(
       "endpoint",
       endpointAlarms(watched),
@@ -139,20 +148,5 @@ export class Alarms extends Construct {
       alarm.addAlarmAction(...topics.map((topic) => new SnsAction(topic)));
       return alarm;
     });
-  }
-
-  private createEmailTopic(address: string): Topic {
-    const topic = new Topic(this, "Email", { enforceSSL: true });
-    topic.addSubscription(new EmailSubscription(address));
-    // The policy that enforces TLS replaces SNS's default one, which is what let CloudWatch publish.
-    topic.addToResourcePolicy(
-      new PolicyStatement({
-        principals: [new ServicePrincipal("cloudwatch.amazonaws.com")],
-        actions: ["sns:Publish"],
-        resources: [topic.topicArn],
-        conditions: { StringEquals: { "aws:SourceAccount": Stack.of(this).account } },
-      }),
-    );
-    return topic;
   }
 }

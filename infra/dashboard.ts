@@ -49,11 +49,7 @@ export function createDashboard(scope: Construct, watched: Watched, alarms: Alar
           httpApi.metricLatency({ statistic: "p50" }),
           httpApi.metricLatency({ statistic: "p99" }),
         ]),
-        graph("Faults, crashes and throttles", [
-          own(METRICS.faults),
-          ...eachFunction("Errors", Stats.SUM),
-          throttles(watched),
-        ]),
+        graph("Faults and crashes", [own(METRICS.faults), ...eachFunction("Errors", Stats.SUM)]),
       ],
       [
         graph("Lateness, seconds", [
@@ -71,6 +67,7 @@ export function createDashboard(scope: Construct, watched: Watched, alarms: Alar
           table.metricConsumedReadCapacityUnits(),
         ]),
       ],
+      [graph("Throttles", throttles(watched))],
     ],
   });
 }

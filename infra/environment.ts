@@ -38,7 +38,7 @@ export function environmentOf(
   if (excessBytes > 0) {
     throw new Error(
       `Reknock's settings are ${excessBytes} bytes too large for the 4 KB that Lambda allows an environment. ` +
-        "Shorten portal.logo (a small SVG fits), portal.embedOrigins or privateRanges.",
+        "Shorten portal.embedOrigins or privateRanges.",
     );
   }
   return environment;

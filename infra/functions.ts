@@ -33,6 +33,10 @@ const BUNDLES = new URL(
   import.meta.url,
 );
 
+export function bundleOf(name: FunctionName): string {
+  return fileURLToPath(new URL(name, BUNDLES));
+}
+
 export function createLogGroup(scope: Construct, props: CheckedProps): LogGroup {
   return new LogGroup(scope, "Logs", {
     retention: props.logRetention,
@@ -49,6 +53,8 @@ export interface FunctionsProps {
   props: CheckedProps;
   resources: Resources;
   environment: Environment;
+  /** The API's code: its bundle, or a copy with more files. */
+  apiFolder: string;
 }
 
 /** The four functions, and what invokes those that the API does not. */
@@ -101,14 +107,14 @@ export class Functions extends Construct {
   }
 
   private create(name: FunctionName, options: FunctionOptions): Lambda {
-    const { props, resources, environment } = this.given;
+    const { props, resources, environment, apiFolder } = this.given;
     const scope = new Construct(this, name);
     const role = createRole(scope, name, resources);
     if (options.vpc) allowNetworkInterfaces(role);
     this.logGroup.grantWrite(role);
     const lambda = new Lambda(scope, "Default", {
       description: `Reknock ${name}`,
-      code: Code.fromAsset(fileURLToPath(new URL(name, BUNDLES))),
+      code: Code.fromAsset(name === "api" ? apiFolder : bundleOf(name)),
       handler: "index.handler",
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,

@@ -2,6 +2,7 @@ import { Duration } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import { MathExpression, Metric, type MetricOptions, Stats } from "aws-cdk-lib/aws-cloudwatch";
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
+import { TABLE_SCHEMA } from "../functions/store/schema.ts";
 import {
   METRIC_DIMENSION,
   METRIC_NAMESPACE,
@@ -45,15 +46,31 @@ export function failedAttemptPercent(instance: string): MathExpression {
   });
 }
 
-/** An alarm is billed by the metric. Throttles elsewhere show as faults, a stalled ingest or a stopped sweeper. */
-export function throttles({ functions, table }: Watched): MathExpression {
-  return new MathExpression({
-    label: "Throttles",
-    expression: "FILL(api, 0) + FILL(worker, 0) + FILL(writes, 0)",
-    usingMetrics: {
-      api: functions.api.metricThrottles({ label: "api" }),
-      worker: functions.worker.metricThrottles({ label: "worker" }),
-      writes: table.metric("WriteThrottleEvents", { statistic: Stats.SUM, label: "table writes" }),
-    },
-  });
+/** DynamoDB counts the table's throttles apart from each index's. */
+function tableThrottles({ table }: Watched): Metric[] {
+  const indexNames = [undefined, ...TABLE_SCHEMA.indexes.map(({ name }) => name)];
+  return indexNames.flatMap((index) =>
+    ["Read", "Write"].map((kind) =>
+      table.metric(`${kind}ThrottleEvents`, {
+        label: `${index ?? "table"} ${kind.toLowerCase()}s`,
+        statistic: Stats.SUM,
+        dimensionsMap: { TableName: table.tableName, ...(index && { GlobalSecondaryIndexName: index }) },
+      }),
+    ),
+  );
+}
+
+/** An alarm is billed by the metric, and may have 10. A throttled sweeper shows as one that has stopped. */
+export function throttles(watched: Watched): Metric[] {
+  const names = ["api", "worker", "ingest"] as const;
+  return [
+    ...names.map((label) => watched.functions[label].metricThrottles({ label })),
+    ...tableThrottles(watched),
+  ];
+}
+
+export function sumOf(label: string, metrics: Metric[]): MathExpression {
+  const usingMetrics = Object.fromEntries(metrics.map((metric, index) => [`m${index}`, metric]));
+  const terms = Object.keys(usingMetrics).map((id) => `FILL(${id}, 0)`);
+  return new MathExpression({ label, expression: terms.join(" + "), usingMetrics });
 }

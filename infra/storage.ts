@@ -14,9 +14,9 @@ import { type KeyAttribute, TABLE_SCHEMA } from "../functions/store/schema.ts";
 import { acknowledge } from "./acknowledge.ts";
 import type { CheckedProps } from "./check-props.ts";
 
-/** For whatever holds data. */
+/** For whatever holds data. A first deploy that rolls back has stored none. */
 export function removalPolicyOf({ disposable }: CheckedProps): RemovalPolicy {
-  return disposable ? RemovalPolicy.DESTROY : RemovalPolicy.RETAIN;
+  return disposable ? RemovalPolicy.DESTROY : RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE;
 }
 
 function attribute({ name, type }: KeyAttribute): Attribute {

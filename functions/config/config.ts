@@ -35,6 +35,8 @@ export const settingsSchema = z.strictObject({
       name: z.string().optional(),
       /** A `data:` URL, since the portal makes no third-party requests. */
       logo: z.string().optional(),
+      /** A file that holds `logo`, for one too large for the environment. */
+      logoFile: z.string().optional(),
       color: z.string().optional(),
       embedOrigins: z.array(z.string()).default([]),
     })

@@ -12,8 +12,14 @@ export const METRICS = {
   subscriptionErrors: "SubscriptionErrors",
   /** Something of ours went wrong, whether or not a caller noticed. */
   faults: "Faults",
-  /** Emitted once by every sweep that completes, so its absence means that the sweeper has stopped. */
+  /**
+   * The oldest wait that is Reknock's own fault. Emitted once by every sweep that completes, so its absence
+   * means that the sweeper has stopped.
+   */
   oldestOverdueSeconds: "OldestOverdueSeconds",
 } as const;
+
+/** A wait this long is worth an operator's attention, if the next sweep finds one too. */
+export const OVERDUE_SECONDS = 120;
 
 export type MetricName = (typeof METRICS)[keyof typeof METRICS];

@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { Topic } from "aws-cdk-lib/aws-sns";
 import { expect, test } from "vitest";
 import { METRIC_NAMESPACE, METRICS } from "../../functions/telemetry/metrics.ts";
 import { DAY, MINUTE, startScene } from "../support/reknock.ts";
@@ -54,19 +53,23 @@ test("an outage of ours moves the faults alarm's metric, and no endpoint alarm's
   expect(totalsFor(reknock, "failed-attempt-rate")).toEqual([0, 0]);
 });
 
-test("a lost timer stays under the overdue alarm's threshold, and a worker that has stopped crosses it", async () => {
-  const { reknock, publishOne } = await startScene({
-    answer: () => 500,
-    subscription: { retry_policy: [1] },
-  });
+test("one lost timer does not set the overdue alarm off, and a worker that has stopped does in two sweeps", async () => {
   const alarm = alarmFor("overdue-webhooks");
-  await publishOne();
-  for (const minutes of [4, 5, 5]) {
+  expect(alarm).toMatchObject({ Threshold: 120, EvaluationPeriods: 2, Period: 300, Statistic: "Maximum" });
+  for (const workerRuns of [true, false]) {
+    const { reknock, publishOne } = await startScene({
+      answer: ({ attempt }) => (attempt === 1 ? 500 : 200),
+      subscription: { retry_policy: [1] },
+    });
+    await publishOne();
     reknock.dropTimers();
-    await reknock.advance(minutes * MINUTE);
-    await reknock.functions.sweeper({});
+    for (const minutes of [4, 5]) {
+      await reknock.advance(minutes * MINUTE);
+      await reknock.functions.sweeper({});
+      if (!workerRuns) reknock.dropTimers();
+    }
+    expect(emitted(reknock, alarm).map((seconds) => seconds >= alarm.Threshold)).toEqual([true, !workerRuns]);
   }
-  expect(emitted(reknock, alarm).map((seconds) => seconds >= alarm.Threshold)).toEqual([false, false, true]);
 });
 
 test("every sweep that completes is heard, even idle or paused, and silence sets the sweeper's alarm off", async () => {
@@ -96,26 +99,6 @@ test("every metric that the functions emit has an alarm, and no alarm waits for 
   );
 });
 
-test("the other alarms watch AWS's own metrics, of the right resources", () => {
-  const watching = (anchor) =>
-    metricsOf(alarmFor(anchor)).map(({ Namespace, MetricName, Dimensions }) =>
-      [Namespace, MetricName, ...Dimensions.map(({ Name, Value }) => `${Name}=${Value}`)].join(" "),
-    );
-  const queue = (id) => `QueueName=${stack.one("SQS::Queue", id).QueueName}`;
-  const depth = "AWS/SQS ApproximateNumberOfMessagesVisible";
-  expect(watching("timer-dead-letters")).toEqual([`${depth} ${queue("TimerDeadLetters")}`]);
-  expect(watching("ingest-dead-letters")).toEqual([`${depth} ${queue("IngestDeadLetters")}`]);
-  expect(watching("ingest-stalled")).toEqual([
-    `AWS/SQS ApproximateAgeOfOldestMessage ${queue("Ingest[0-9]")}`,
-  ]);
-  expect(watching("api-5xx")).toEqual([`AWS/ApiGateway 5xx ApiId=${stack.one("ApiGatewayV2::Api").Ref}`]);
-  expect(watching("throttles")).toEqual([
-    `AWS/Lambda Throttles FunctionName=${stack.functions.api.Ref}`,
-    `AWS/Lambda Throttles FunctionName=${stack.functions.worker.Ref}`,
-    `AWS/DynamoDB WriteThrottleEvents TableName=${stack.one("DynamoDB::Table").Ref}`,
-  ]);
-});
-
 test("each alarm links to its own section of the runbook", () => {
   const runbook = readFileSync(new URL("../../docs/runbook.md", import.meta.url), "utf8");
   const sections = [...runbook.matchAll(/^### (.*)/gm)].map(([, title]) =>
@@ -128,36 +111,6 @@ test("each alarm links to its own section of the runbook", () => {
     expect(alarm.AlarmDescription.split(" ").at(-1)).toBe(
       `https://wiki.example.com/Runbook#${anchorOf(alarm)}`,
     );
-  }
-});
-
-test("with nowhere to send alarms, the synth warns", () => {
-  expect(stack.warnings).toEqual([expect.stringContaining("Set alarmEmail or alarmTopic")]);
-});
-
-test("an e-mail address hears of every alarm, through a topic that CloudWatch may publish to", () => {
-  const mailed = synth({ alarmEmail: "ops@example.com" });
-  const topic = mailed.one("SNS::Topic").Ref;
-  expect(mailed.warnings).toEqual([]);
-  expect(mailed.one("SNS::Subscription").Properties).toMatchObject({
-    Endpoint: "ops@example.com",
-    TopicArn: topic,
-  });
-  for (const { AlarmActions } of alarmsOf(mailed)) expect(AlarmActions).toEqual([topic]);
-  expect(mailed.one("SNS::TopicPolicy").Properties.PolicyDocument.Statement).toContainEqual(
-    expect.objectContaining({ Effect: "Allow", Principal: { Service: "cloudwatch.amazonaws.com" } }),
-  );
-});
-
-test("endpoint alarms can go to a topic of their own", () => {
-  const split = synth((scope) => ({
-    alarmTopic: new Topic(scope, "Pager"),
-    endpointAlarmTopic: new Topic(scope, "Support"),
-  }));
-  for (const { AlarmName, AlarmActions } of alarmsOf(split)) {
-    expect(AlarmActions).toEqual([
-      split.one("SNS::Topic", AlarmName.includes("/endpoint/") ? "Support" : "Pager").Ref,
-    ]);
   }
 });
 

@@ -62,7 +62,7 @@ test("the deploy check deploys, checks and destroys one stack of its own, which 
   const [, app, context] = /--app (.*) --context (\S+)/.exec(lines[0]);
   const stack = await cdkSynth(".", [...stacks][0], ["--app", app, "--context", context]);
   expect(stack.one("DynamoDB::Table").DeletionPolicy).toBe("Delete");
-  expect(stack.resources.filter(({ DeletionPolicy }) => DeletionPolicy === "Retain")).toEqual([]);
+  expect(stack.resources.filter(({ DeletionPolicy }) => DeletionPolicy?.startsWith("Retain"))).toEqual([]);
 });
 
 test.each([

@@ -38,7 +38,7 @@ test("the secrets keep their recipe, since a new one would generate new values",
 test("the table, its encryption key, the ingest queues and the logs outlive the stack", () => {
   const retained = stack.resources.filter(
     ({ DeletionPolicy, UpdateReplacePolicy }) =>
-      DeletionPolicy === "Retain" && UpdateReplacePolicy === "Retain",
+      DeletionPolicy === "RetainExceptOnCreate" && UpdateReplacePolicy === "Retain",
   );
   expect(retained).toEqual([
     stack.one("DynamoDB::Table"),

@@ -1,3 +1,4 @@
+import { runSimulation } from "@cloud-copilot/iam-simulate";
 import { CfnParameter, Stack } from "aws-cdk-lib";
 import { Certificate } from "aws-cdk-lib/aws-certificatemanager";
 import { Vpc } from "aws-cdk-lib/aws-ec2";
@@ -9,7 +10,7 @@ import { describe, expect, test } from "vitest";
 import { readConfig } from "../../functions/config/config.ts";
 import { acknowledge } from "../../infra/acknowledge.ts";
 import { Reknock } from "../../infra/index.ts";
-import { allows } from "./support/iam.ts";
+import { allows, simulationOf } from "./support/iam.ts";
 import { synth } from "./support/synth.ts";
 
 const SECRET_ARN = "arn:aws:secretsmanager:us-east-1:111122223333:secret:old-key-AbCdEf";
@@ -45,7 +46,10 @@ test.each([
   [{ vpc: "vpc-123" }, /vpc: must be a VPC/],
   [{ portal: { color: "red; x" } }, /portal.color/],
   [{ portal: { logo: "https://example.com/logo.png" } }, /portal.logo: must be a data:image/],
-  [{ portal: { logo: logoOf(3000) } }, /\d+ bytes too large .* portal.logo/],
+  [
+    { portal: { embedOrigins: Array(100).fill("https://app.example.com") } },
+    /\d+ bytes too large .*embedOrigins/,
+  ],
   [{ portal: { embedOrigins: ["https://app.example.com/settings"] } }, /embedOrigins\[0\]/],
   [{ portal: { embedOrigins: ["*"] } }, /embedOrigins\[0\]/],
   [{ domain: { name: "https://hooks.example.com", certificate: {} } }, /domain.name: must be a host name/],
@@ -147,8 +151,12 @@ describe("with every prop set", () => {
     }
   });
 
-  test("the KMS key covers whatever holds a payload or a secret, and the functions may use it", () => {
-    const key = `${stack.one("KMS::Key").id}.Arn`;
+  test("the KMS key covers whatever holds a payload or a secret, and the functions may use it", async () => {
+    const { Arn: key, Properties } = stack.one("KMS::Key");
+    const mayUse = async (statements, action) => {
+      const simulation = { ...simulationOf(statements, action, key), resourcePolicy: Properties.KeyPolicy };
+      return (await runSimulation(simulation, {})).overallResult === "Allowed";
+    };
     expect(stack.one("DynamoDB::Table").Properties.SSESpecification.KMSMasterKeyId).toBe(key);
     expect(stack.all("SecretsManager::Secret").map(({ Properties }) => Properties.KmsKeyId)).toEqual([
       key,
@@ -157,9 +165,9 @@ describe("with every prop set", () => {
     const ingestQueues = stack.all("SQS::Queue").filter(({ id }) => id.includes("Ingest"));
     expect(ingestQueues.map(({ Properties }) => Properties.KmsMasterKeyId)).toEqual([key, key]);
     for (const { statements } of Object.values(stack.functions)) {
-      expect(allows(statements, "kms:Decrypt", key)).toBe(true);
+      expect(await mayUse(statements, "kms:Decrypt")).toBe(true);
     }
-    expect(allows(stack.functions.ingest.statements, "kms:GenerateDataKey", key)).toBe(true);
+    expect(await mayUse(stack.functions.ingest.statements, "kms:GenerateDataKey")).toBe(true);
     expect(stack.one("KMS::Key").Properties.KeyPolicy.Statement).toContainEqual(
       expect.objectContaining({ Principal: { Service: "events.amazonaws.com" } }),
     );

@@ -1,6 +1,10 @@
+import { runSimulation } from "@cloud-copilot/iam-simulate";
+import { Vpc } from "aws-cdk-lib/aws-ec2";
+import { Key } from "aws-cdk-lib/aws-kms";
 import { expect, inject, test } from "vitest";
 import { watchAwsCalls } from "../support/aws-calls.ts";
-import { allows } from "./support/iam.ts";
+import { allows, simulationOf } from "./support/iam.ts";
+import { ACCOUNT, REGION } from "./support/resolve.ts";
 import { synth } from "./support/synth.ts";
 
 // That the roles allow enough is checked by every test that runs the handlers: see support/aws-calls.ts.
@@ -71,4 +75,35 @@ test("every function may write its logs, which carry its metrics", () => {
   const stream = stack.one("Logs::LogGroup").Arn.replace("*", "log-stream:any");
   expect(whoMay("logs:CreateLogStream", stream)).toHaveLength(4);
   expect(whoMay("logs:PutLogEvents", stream)).toHaveLength(4);
+});
+
+test("every action granted exists, and takes the resource and conditions that it is granted with", async () => {
+  const keyed = synth((scope) => ({ kmsKey: new Key(scope, "Key") }));
+  const key = {
+    Effect: "Allow",
+    Principal: { AWS: `arn:aws:iam::${ACCOUNT}:root` },
+    Action: "kms:*",
+    Resource: "*",
+  };
+  const grants = keyed.all("IAM::Role").flatMap(({ Arn }) => keyed.statementsOf(Arn));
+  expect(grants.length).toBeGreaterThan(20);
+  for (const grant of grants) {
+    for (const action of [grant.Action].flat()) {
+      for (const pattern of [grant.Resource].flat()) {
+        const resource = pattern.replace(/:\*$/, ":log-stream:any").replace("*", "any");
+        const simulation = simulationOf([grant], action, resource, grant.Condition?.StringEquals);
+        if (action.startsWith("kms:"))
+          simulation.resourcePolicy = { Version: "2012-10-17", Statement: [key] };
+        const { errors, overallResult } = await runSimulation(simulation, {});
+        expect(errors ?? overallResult, `${action} on ${resource}`).toBe("Allowed");
+      }
+    }
+  }
+});
+
+test("in a VPC, Lambda may manage network interfaces and the functions' own code may not", () => {
+  const { statements } = synth((scope) => ({ vpc: new Vpc(scope, "Vpc") })).functions.worker;
+  const request = ["ec2:DeleteNetworkInterface", `arn:aws:ec2:${REGION}:${ACCOUNT}:network-interface/eni-1`];
+  expect(allows(statements, ...request)).toBe(true);
+  expect(allows(statements, ...request, { "lambda:SourceFunctionArn": api.Arn })).toBe(false);
 });

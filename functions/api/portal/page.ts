@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { SCRIPT, STYLES } from "../../../dist/portal/assets.ts";
 import type { Config } from "../../config/config.ts";
 import type { GatewayRequest, Reply } from "../gateway.ts";
@@ -27,7 +28,8 @@ function escapeHtml(text = ""): string {
 }
 
 /** The script and styles are inline: one request, and so at most one cold start, draws the page. */
-function html({ name, logo, color }: Branding): string {
+function html({ name, color, logoFile, ...branding }: Branding): string {
+  const logo = logoFile ? readFileSync(logoFile, "utf8") : branding.logo;
   return `<!doctype html>
 <html lang="en">
 <head>

@@ -1,3 +1,4 @@
+import { runUnsafeSimulation } from "@cloud-copilot/iam-simulate";
 import { localEnvironment } from "../../../local/deployment.ts";
 import { StandIns } from "../../../local/stand-ins/index.ts";
 import { ACCOUNT, REGION } from "./resolve.ts";
@@ -5,27 +6,30 @@ import { ACCOUNT, REGION } from "./resolve.ts";
 // The instance names no resource, and locally it is spelt like the schedule group.
 const { REKNOCK_INSTANCE: _, ...LOCAL } = localEnvironment(new StandIns(Date), "", {});
 
-function matches(patterns, value) {
-  return [patterns].flat().some((pattern) => {
-    const [start, ...rest] = pattern.split("*");
-    if (rest.some(Boolean)) throw new Error(`Only a trailing * is understood: ${pattern}`);
-    return rest.length > 0 ? value.startsWith(start) : value === start;
-  });
+/** A request by a role that has these statements, in the form that iam-simulate takes. */
+export function simulationOf(statements, action, resource, contextVariables = {}) {
+  return {
+    identityPolicies: [{ name: "role", policy: { Version: "2012-10-17", Statement: statements } }],
+    serviceControlPolicies: [],
+    resourceControlPolicies: [],
+    request: {
+      principal: `arn:aws:iam::${ACCOUNT}:role/under-test`,
+      action,
+      resource: { resource, accountId: ACCOUNT },
+      contextVariables,
+    },
+  };
 }
 
-function holds(condition, context) {
-  const { StringEquals = {}, ...others } = condition;
-  if (Object.keys(others).length > 0) throw new Error(`Not understood: ${JSON.stringify(others)}`);
-  return Object.entries(StringEquals).every(([key, value]) => context[key] === value);
-}
+const verdicts = new WeakMap();
 
-/** IAM's verdict, for as much of its language as the construct uses. Anything else is thrown, never guessed. */
-export function allows(statements, action, resource, context = {}) {
-  const effects = statements
-    .filter(({ Action }) => matches(Action, action))
-    .filter(({ Resource, Condition = {} }) => matches(Resource, resource) && holds(Condition, context))
-    .map(({ Effect }) => Effect);
-  return effects.includes("Allow") && !effects.includes("Deny");
+/** IAM's verdict, by an evaluator that is not ours. It is kept, since tests make the same call thousands of times. */
+export function allows(statements, ...request) {
+  const known = verdicts.get(statements) ?? new Map();
+  const name = JSON.stringify(request);
+  if (!known.has(name)) known.set(name, runUnsafeSimulation(simulationOf(statements, ...request), {}));
+  verdicts.set(statements, known);
+  return known.get(name) === "Allowed";
 }
 
 /** What a call needs, as `[action, resource, context]`. A local name stands for what the same variable holds deployed. */

@@ -15,6 +15,8 @@ const ATTRIBUTES = {
   "AWS::Scheduler::ScheduleGroup": (name) => ({ Ref: name, Arn: arn("scheduler", `schedule-group/${name}`) }),
   "AWS::IAM::Role": (name) => ({ Ref: name, Arn: `arn:aws:iam::${ACCOUNT}:role/${name}` }),
   "AWS::Lambda::Function": (name) => ({ Ref: name, Arn: arn("lambda", `function:${name}`) }),
+  "AWS::KMS::Key": (name) => ({ Ref: name, Arn: arn("kms", `key/${name}`) }),
+  "AWS::SNS::Topic": (name) => ({ Ref: arn("sns", name) }),
   "AWS::Logs::LogGroup": (name) => ({ Ref: name, Arn: arn("logs", `log-group:${name}:*`) }),
 };
 

@@ -27,13 +27,15 @@ export function synth(props = {}, { extend = undefined, validate = false, namePr
     const assembly = app.synth();
     const { template } = assembly.getStackByName("Reknock");
     const { files } = JSON.parse(readFileSync(join(outdir, "Reknock.assets.json"), "utf8"));
+    const messages = assembly.stacks.flatMap((each) => each.messages);
+    const messagesAt = (wanted) =>
+      messages.filter(({ level }) => level === wanted).map(({ entry }) => entry.data);
     return {
       ...resolveTemplate(template, namePrefix),
       template,
       templates: Object.fromEntries(assembly.stacks.map((each) => [each.stackName, each.template])),
-      warnings: assembly.stacks.flatMap(({ messages }) =>
-        messages.filter(({ level }) => level === "warning").map(({ entry }) => entry.data),
-      ),
+      warnings: messagesAt("warning"),
+      notes: messagesAt("info"),
       /** The folder that CDK would zip for a function. */
       assetOf: ({ Properties }) => files[Properties.Code.S3Key.replace(".zip", "")].source.path,
     };
