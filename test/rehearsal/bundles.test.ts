@@ -4,19 +4,25 @@ import { eventBridgeEvent } from "../infra/support/events.ts";
 import { apiAt, createTenant } from "../support/api.ts";
 import { eventually } from "../support/dev-server.ts";
 import { startReceiver } from "../support/receiver.ts";
+import { startLink } from "./link.ts";
 import { rehearse } from "./stage.ts";
 
 test("with the template's variables untouched, the API stores events, serves the portal, and refuses a local URL", async () => {
-  const { url } = await rehearse({ portal: { name: "Example Pay" } });
+  const logo = `data:image/png;base64,${"A".repeat(100_000)}`;
+  const { url, zone } = await rehearse({ portal: { name: "Example Pay", logo } });
   const tenant = await createTenant(url, "acme");
   const receiver = await startReceiver();
   for (const local of [receiver.url, receiver.url.replace("http:", "https:")]) {
     expect((await tenant.post("/v1/webhook-subscriptions", { url: local })).status).toBe(400);
   }
+  zone["inside.test"] = { A: ["127.0.0.1"] };
+  await tenant.subscribe({ url: `https://inside.test:${new URL(receiver.url).port}/` });
+  const { webhooks } = await tenant.publish({ event_id: "e1" });
+  expect(webhooks).toMatchObject([{ last_error_code: "blocked_address" }]);
   expect(receiver.requests).toEqual([]);
-  await tenant.publish({ event_id: "e1" });
   expect((await tenant.get("/v1/events/e1")).status).toBe(200);
-  expect((await apiAt(url).get("/portal")).text).toContain("Example Pay");
+  const { text } = await apiAt(url).get("/portal");
+  expect([text.includes("Example Pay"), text.includes(`data-logo="${logo}"`)]).toEqual([true, true]);
   expect((await apiAt(url).get("/openapi.json")).body.openapi).toMatch(/^3\.1/);
 });
 
@@ -56,4 +62,46 @@ test("an event goes through all four bundles: ingest, a timer, a sweep, Schedule
     logs.reduce((sum, line) => sum + (line[Name] === Value ? (line[metric] ?? 0) : 0), 0);
   await expect.poll(() => [total("Attempts"), total("FailedAttempts")], { timeout: 30_000 }).toEqual([4, 3]);
   expect(logs.filter((line) => line.log === "fault")).toEqual([]);
+});
+
+test("peers that close idle sockets while the functions are frozen cause no fault and cost no attempt", async () => {
+  const { url, links, logs, standIns, poll, fireRule } = await rehearse({}, { publicOnly: false });
+  const tenant = await createTenant(url, "acme");
+  const receiver = await startReceiver();
+  const endpoint = await startLink(receiver.url);
+  await tenant.subscribe(endpoint);
+  for (let round = 1; round <= 4; round++) {
+    const events = Array.from({ length: 40 }, () => tenant.eventOf());
+    const { status, body } = await apiAt(url).post("/v1/events/batch", { events });
+    expect(status).toBe(200);
+    for (const { webhooks } of body.results)
+      expect(webhooks).toMatchObject([{ status: "sent", attempts_made: 1 }]);
+    standIns.queues.ingest.send(JSON.stringify(tenant.eventOf()));
+    await poll();
+    await fireRule();
+    expect(receiver.events).toHaveLength(41 * round);
+    for (const link of [endpoint, ...Object.values(links)]) link.closeIdle();
+  }
+  expect(links.table.resets).toBeGreaterThan(0);
+  expect(logs.filter((line) => line.log === "fault")).toEqual([]);
+});
+
+test("the deployed resolver finds endpoints through DNS, and says why when it does not", async () => {
+  const { url, zone } = await rehearse({}, { publicOnly: false });
+  const { port } = new URL((await startReceiver()).url);
+  Object.assign(zone, {
+    "dual.test": { A: ["127.0.0.1"], AAAA: ["::1"] },
+    "mute.test": { A: ["127.0.0.1"], AAAA: "silent" },
+    "broken.test": { A: "fails", AAAA: "fails" },
+  });
+  for (const [name, last_error] of Object.entries({
+    dual: null,
+    mute: null,
+    broken: "DNS lookup of broken.test failed (ESERVFAIL)",
+    unknown: "DNS lookup failed: unknown.test does not resolve",
+  })) {
+    const tenant = await createTenant(url, name);
+    await tenant.subscribe({ url: `http://${name}.test:${port}/` });
+    expect((await tenant.publish()).webhooks).toMatchObject([{ attempts_made: 1, last_error }]);
+  }
 });

@@ -17,8 +17,10 @@ import { listen } from "../../local/listen.ts";
 import { StandIns } from "../../local/stand-ins/index.ts";
 import { eventBridgeEvent } from "../infra/support/events.ts";
 import { synth } from "../infra/support/synth.ts";
+import { startNameServer } from "../outbound/name-server.ts";
 import { ADMIN_TOKEN } from "../support/api.ts";
 import { temporaryFolder } from "../support/dev-server.ts";
+import { startLink } from "./link.ts";
 
 async function serve(server) {
   const { url, close } = await listen(server);
@@ -41,7 +43,10 @@ async function createTable({ Ref: TableName, Properties }) {
   return endpoint;
 }
 
-/** In a copy of its asset, far from any node_modules, with no variable of this process. */
+/**
+ * In a copy of its asset, far from any node_modules, with no variable of this process. As in Lambda, it is frozen
+ * whenever it has no event to handle.
+ */
 function startFunction(asset, { Handler, Timeout }, env, logs) {
   const cwd = temporaryFolder();
   cpSync(asset, cwd, { recursive: true });
@@ -51,7 +56,7 @@ function startFunction(asset, { Handler, Timeout }, env, logs) {
     execArgv: [],
     stdio: ["ignore", "pipe", "inherit", "ipc"],
   });
-  onTestFinished(() => void child.kill());
+  onTestFinished(() => void child.kill("SIGKILL"));
   createInterface(child.stdout).on("line", (line) => logs.push(JSON.parse(line)));
   const waiting = new Map();
   child.on("message", ({ id, ...answer }) => waiting.get(id)(answer));
@@ -63,7 +68,10 @@ function startFunction(asset, { Handler, Timeout }, env, logs) {
     const { result, error } = await new Promise((settle) => {
       waiting.set(id, settle);
       child.send({ id, event, deadlineAt: Date.now() + Timeout * 1000 });
+      child.kill("SIGCONT");
     });
+    waiting.delete(id);
+    if (waiting.size === 0) child.kill("SIGSTOP");
     if (error) throw new Error(error);
     return result;
   };
@@ -85,15 +93,22 @@ export async function rehearse(props, settings = {}) {
   }
   standIns.secrets.put(stack.one("SecretsManager::Secret", "AdminToken").Ref, ADMIN_TOKEN);
   standIns.secrets.put(stack.one("SecretsManager::Secret", "EncryptionKey").Ref, randomUUID());
+  const links = {
+    services: await startLink(await serve(standIns.server())),
+    table: await startLink(await createTable(stack.one("DynamoDB::Table"))),
+  };
+  const zone = {};
+  const nameServer = await startNameServer(zone);
   const fromLambda = {
+    NAME_SERVER: nameServer.address,
     AWS_REGION: LOCAL_AWS.region,
     AWS_ACCESS_KEY_ID: LOCAL_AWS.credentials.accessKeyId,
     AWS_SECRET_ACCESS_KEY: LOCAL_AWS.credentials.secretAccessKey,
     AWS_SESSION_TOKEN: "local",
     AWS_EC2_METADATA_DISABLED: "true",
     AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
-    AWS_ENDPOINT_URL: await serve(standIns.server()),
-    AWS_ENDPOINT_URL_DYNAMODB: await createTable(stack.one("DynamoDB::Table")),
+    AWS_ENDPOINT_URL: links.services.url,
+    AWS_ENDPOINT_URL_DYNAMODB: links.table.url,
   };
 
   const logs = [];
@@ -122,6 +137,9 @@ export async function rehearse(props, settings = {}) {
     stack,
     standIns,
     logs,
+    links,
+    /** What the functions' name server knows. */
+    zone,
     url: await serve(gatewayServer(invoke[stack.one("ApiGatewayV2::Integration").Properties.IntegrationUri])),
     /** Hands each function the messages that are visible now. */
     async poll() {
