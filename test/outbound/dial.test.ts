@@ -7,7 +7,7 @@ import { dial } from "../../functions/destinations/http/dial.ts";
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-async function race(addresses, abortAfterMs = 10_000) {
+async function race(addresses, { abortAfterMs = 10_000, requests = 1 } = {}) {
   const open = new Set();
   let mostOpen = 0;
   const connector = (address) => {
@@ -21,17 +21,18 @@ async function race(addresses, abortAfterMs = 10_000) {
     }, Number(afterMs));
     return socket;
   };
-  const controller = new AbortController();
-  setTimeout(() => controller.abort(new Error("aborted")), abortAfterMs);
   const startedAt = Date.now();
-  const outcome = dial({ addresses, port: 443, signal: controller.signal }, connector)
-    .then(
+  const outcomes = Array.from({ length: requests }, async () => {
+    const controller = new AbortController();
+    setTimeout(() => controller.abort(new Error("aborted")), abortAfterMs);
+    const result = await dial({ addresses, port: 443, signal: controller.signal }, connector).then(
       ({ address }) => address,
       ({ message }) => message,
-    )
-    .then((result) => ({ result, afterMs: Date.now() - startedAt }));
+    );
+    return { result, afterMs: Date.now() - startedAt };
+  });
   await vi.runAllTimersAsync();
-  return { ...(await outcome), leftOpen: [...open].map(({ address }) => address), mostOpen };
+  return { ...(await outcomes.at(-1)), leftOpen: [...open].map(({ address }) => address), mostOpen };
 }
 
 test.for([
@@ -46,7 +47,7 @@ test.for([
   ["a dead address before a distant one", ["silent", "connects 900", "ENETUNREACH"], "connects 900", 1150],
   ["a refusal, which is not waited out", ["ECONNREFUSED 5", "connects 5"], "connects 5", 10],
   ["a quicker second address", ["connects 900", "connects 10"], "connects 10", 260],
-  ["many dead addresses", [...Array(8).fill("silent"), "connects 10"], "connects 10", 2010],
+  ["many dead addresses", [...Array(4).fill("silent"), "connects 10"], "connects 10", 3010],
 ])("it gets through %s, and keeps only that socket", async ([, addresses, result, afterMs]) => {
   const outcome = await race(addresses);
   expect(outcome).toMatchObject({ result, afterMs, leftOpen: [result] });
@@ -63,6 +64,16 @@ test("when all fail, the first address's error is told, whichever came first or 
 });
 
 test("an attempt that has timed out leaves nothing open, and dials no more", async () => {
-  const outcome = await race(["silent", "silent", "connects 1"], 300);
+  const outcome = await race(["silent", "silent", "connects 1"], { abortAfterMs: 300 });
   expect(outcome).toMatchObject({ result: "aborted", afterMs: 300, leftOpen: [] });
+});
+
+test.for([
+  [["silent", "silent", "silent", "silent"], "aborted", 0],
+  [["silent", "connects 300"], "connects 300", 500],
+  [["connects 900", "silent", "ENETUNREACH"], "connects 900", 500],
+])("500 requests at once take few more sockets than that: %j", async ([addresses, result, connected]) => {
+  const outcome = await race(addresses, { requests: 500 });
+  expect([outcome.result, outcome.leftOpen.length]).toEqual([result, connected]);
+  expect(outcome.mostOpen).toBeLessThanOrEqual(564);
 });

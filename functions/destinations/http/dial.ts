@@ -2,8 +2,14 @@ import { connect, type Socket } from "node:net";
 
 /** How long an address has to itself before the next is tried as well: RFC 8305's figure. */
 const HEAD_START_MS = 250;
-/** Each takes one of Lambda's 1,024 file descriptors. */
+/** Lambda has 1,024 file descriptors, and hundreds of requests may be dialling a host that does not answer. */
 const MAX_AT_ONCE = 3;
+const MAX_SPARES = 64;
+/** At either limit, the oldest connection has this much longer before it makes room. */
+const LAST_CHANCE_MS = 1000;
+
+/** The whole process's connections that were begun beside another for the same request. */
+const spares = new Set<Socket>();
 
 export type Connector = (address: string, port: number) => Socket;
 
@@ -28,14 +34,18 @@ export function dial({ addresses, port, signal }: DialOptions, connector = conne
     /** Oldest first. */
     const pending = new Set<Socket>();
     const errors: Error[] = [];
-    let headStart: NodeJS.Timeout | undefined;
+    let timer: NodeJS.Timeout | undefined;
 
+    const forget = (socket: Socket): boolean => {
+      spares.delete(socket);
+      return pending.delete(socket);
+    };
     const giveUp = (socket: Socket): void => {
-      pending.delete(socket);
+      forget(socket);
       socket.destroy();
     };
     const stop = (): void => {
-      clearTimeout(headStart);
+      clearTimeout(timer);
       signal.removeEventListener("abort", onAbort);
       pending.forEach(giveUp);
     };
@@ -46,7 +56,7 @@ export function dial({ addresses, port, signal }: DialOptions, connector = conne
     const onAbort = (): void => fail(signal.reason);
 
     const tryNext = (): void => {
-      clearTimeout(headStart);
+      clearTimeout(timer);
       const rank = addresses.length - untried.length;
       const address = untried.shift();
       if (address === undefined) {
@@ -54,20 +64,29 @@ export function dial({ addresses, port, signal }: DialOptions, connector = conne
         if (pending.size === 0) fail(errors.find(Boolean));
         return;
       }
-      const [oldest] = pending;
-      if (oldest && pending.size >= MAX_AT_ONCE) giveUp(oldest);
       const socket = connector(address, port);
+      if (pending.size > 0) spares.add(socket);
       pending.add(socket);
       socket.on("error", (error) => {
         errors[rank] = error;
-        if (pending.delete(socket)) tryNext();
+        if (forget(socket)) tryNext();
       });
       socket.once("connect", () => {
-        pending.delete(socket);
+        forget(socket);
         stop();
         resolve(socket);
       });
-      headStart = setTimeout(tryNext, HEAD_START_MS);
+      if (untried.length > 0) timer = setTimeout(tryAnother, HEAD_START_MS);
+    };
+
+    const tryAnother = (): void => {
+      if (pending.size < MAX_AT_ONCE && spares.size < MAX_SPARES) tryNext();
+      else timer = setTimeout(replaceOldest, LAST_CHANCE_MS);
+    };
+    const replaceOldest = (): void => {
+      const [oldest] = pending;
+      if (oldest) giveUp(oldest);
+      tryNext();
     };
 
     signal.addEventListener("abort", onAbort);
