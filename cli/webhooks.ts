@@ -6,9 +6,20 @@ import { type Columns, note, printTable } from "./output.ts";
 export type Webhook = Schemas["Webhook"];
 export type WebhookQuery = Omit<Input<"listWebhooks">, "page">;
 
-function remarkOn({ status, held, failure_reason, last_error, next_attempt_at }: Webhook): string {
+const WAITS: Record<NonNullable<Webhook["wait_reason"]>, string> = {
+  queued: "queued",
+  paced: "queued (endpoint paced)",
+  down: "held (endpoint down)",
+  pending: "held (endpoint not verified)",
+  disabled: "held (endpoint disabled)",
+  paused: "queued (Reknock paused)",
+};
+
+function remarkOn({ status, wait_reason, failure_reason, last_error, next_attempt_at }: Webhook): string {
   if (status === "sent") return "";
-  const outlook = held ? "held" : (failure_reason ?? (next_attempt_at && `next at ${next_attempt_at}`));
+  const outlook = wait_reason
+    ? WAITS[wait_reason]
+    : (failure_reason ?? (next_attempt_at && `next at ${next_attempt_at}`));
   return [outlook, last_error].filter(Boolean).join(": ");
 }
 

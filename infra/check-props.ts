@@ -7,6 +7,11 @@ import type { ITopic } from "aws-cdk-lib/aws-sns";
 import ipaddr from "ipaddr.js";
 import * as z from "zod";
 import { refuseHeaderName } from "../functions/api/schemas/subscriptions.ts";
+import {
+  concurrencyCaps,
+  DEFAULT_TOTAL_CONCURRENCY,
+  MAX_QUEUE_CONCURRENCY,
+} from "../functions/config/concurrency.ts";
 import { type SettingsInput, settingsSchema } from "../functions/config/config.ts";
 import { anyTenantKey } from "../functions/requests/fields.ts";
 import type { CustomDomain, ReknockProps } from "./props.ts";
@@ -70,13 +75,18 @@ const portal = z.strictObject({
 });
 
 /** The range that Lambda accepts for an event source. */
-const cap = z.int().min(2).max(1000).optional();
+const cap = z.int().min(2).max(MAX_QUEUE_CONCURRENCY).optional();
 
 const concurrency = z
-  .strictObject({ total: z.int().min(10).default(10), timers: cap, bulk: cap, ingest: cap })
+  .strictObject({
+    total: z.int().min(10).default(DEFAULT_TOTAL_CONCURRENCY),
+    timers: cap,
+    bulk: cap,
+    ingest: cap,
+  })
   .transform(({ total, timers, bulk, ingest }, context) => {
-    const share = (percent: number): number => Math.min(1000, Math.floor((total * percent) / 100));
-    const caps = { timers: timers ?? share(30), bulk: bulk ?? share(20), ingest: ingest ?? share(20) };
+    const usual = concurrencyCaps(total);
+    const caps = { timers: timers ?? usual.timers, bulk: bulk ?? usual.bulk, ingest: ingest ?? usual.ingest };
     const capped = caps.timers + caps.bulk + caps.ingest;
     if (capped > total - MIN_UNCAPPED) {
       context.addIssue(

@@ -10,6 +10,8 @@ export interface DeploymentInfo {
   adminTokenSecretArn: string;
   tableName: string;
   scheduleGroup: string;
+  /** Where a schedule sends its timer, and with which role. */
+  scheduleTarget: { Arn: string; RoleArn: string };
   queueUrls: Record<"timers" | "bulk" | "timerDeadLetters" | "ingest" | "ingestDeadLetters", string>;
   functionNames: Record<"api" | "worker" | "ingest" | "sweeper", string>;
 }

@@ -36,11 +36,11 @@ export interface CustomDomain {
 
 /** Invocations at once. Nothing is reserved: the queues are capped, and the API has the rest. */
 export interface Concurrency {
-  /** How much of the account's Lambda quota to plan for. @default 10, a new account's quota */
+  /** How much of the account's Lambda quota to plan for. A new account may have only 10. @default 1000 */
   readonly total?: number;
   /** Retries and queued first attempts. @default 30% of total */
   readonly timers?: number;
-  /** Background jobs and slow endpoints. @default 20% of total */
+  /** Background jobs. @default 20% of total */
   readonly bulk?: number;
   /** @default 20% of total */
   readonly ingest?: number;

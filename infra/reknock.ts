@@ -124,6 +124,7 @@ export class Reknock extends Construct {
       adminTokenSecretArn: this.adminToken.secretArn,
       tableName: this.table.tableName,
       scheduleGroup: queues.scheduleGroup.ref,
+      scheduleTarget: { Arn: queues.timers.queueArn, RoleArn: queues.schedulerRole.roleArn },
       queueUrls: {
         timers: queues.timers.queueUrl,
         bulk: queues.bulk.queueUrl,

@@ -56,7 +56,7 @@ function statementsFor(name: FunctionName, { storage, queues }: Resources): Poli
   ];
   return {
     api: [...manage, allow("secretsmanager", ["GetSecretValue"], [storage.adminToken.secretArn])],
-    worker: manage,
+    worker: [...manage, allow("dynamodb", ["Query"], [indexArn(DUE_INDEX)])],
     ingest: [...deliver, allow("sqs", ["SendMessage"], [queues.ingestDeadLetters.queueArn])],
     sweeper: [...arm, allow("dynamodb", ["Query"], [indexArn(DUE_INDEX)])],
   }[name];

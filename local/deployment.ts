@@ -2,7 +2,9 @@ import { lookup } from "node:dns/promises";
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
 import type { GatewayRequest, GatewayResponse } from "../functions/api/gateway.ts";
+import { systemClock } from "../functions/async/system-clock.ts";
 import type { AwsService } from "../functions/aws/clients.ts";
+import { concurrencyCaps } from "../functions/config/concurrency.ts";
 import type { Environment, SettingsInput } from "../functions/config/config.ts";
 import { TIMEOUT_SECONDS } from "../functions/config/timeouts.ts";
 import type { Resolver } from "../functions/destinations/http/resolver.ts";
@@ -13,7 +15,7 @@ import type { Handler } from "../functions/handlers/lambda.ts";
 import { createRuntime, type Runtime } from "../functions/handlers/runtime.ts";
 import { sweeperHandler } from "../functions/handlers/sweeper.ts";
 import { workerHandler } from "../functions/handlers/worker.ts";
-import { type Clock, SECOND_MS, systemClock } from "../functions/model/time.ts";
+import { type Clock, SECOND_MS } from "../functions/model/time.ts";
 import { EventSource } from "./event-source.ts";
 import { gatewayServer } from "./gateway.ts";
 import { listen } from "./listen.ts";
@@ -51,6 +53,7 @@ export interface Deployment {
   standIns: StandIns;
   dynamodb: DynamoDBClient;
   functions: Functions;
+  runtimes: Partial<Record<FunctionName, Runtime>>;
   /** Nothing reads the queues until someone polls these. */
   sources: EventSource[];
   close(): Promise<void>;
@@ -100,7 +103,7 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
   standIns.secrets.put(env.REKNOCK_ADMIN_TOKEN_SECRET, options.adminToken);
   standIns.secrets.put(env.REKNOCK_ENCRYPTION_KEY_SECRET, options.encryptionKey);
   const services = listen(standIns.server());
-  const runtimes: Runtime[] = [];
+  const runtimes: Deployment["runtimes"] = {};
 
   const started = services.then(({ url }): Functions => {
     function host<Event, Result>(
@@ -118,7 +121,7 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
           ...options.aws?.(name, service),
         }),
       });
-      runtimes.push(runtime);
+      runtimes[name] = runtime;
       const handler = create(runtime);
       return (event) => handler(event, { getRemainingTimeInMillis: () => TIMEOUT_SECONDS[name] * SECOND_MS });
     }
@@ -132,10 +135,11 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
 
   const functions = await started;
   const { timers, bulk, ingest } = standIns.queues;
+  const caps = concurrencyCaps();
   const sources = [
-    new EventSource(timers, functions.worker, 50),
-    new EventSource(bulk, functions.worker, 10),
-    new EventSource(ingest, functions.ingest, 10),
+    new EventSource(timers, functions.worker, caps.timers),
+    new EventSource(bulk, functions.worker, caps.bulk),
+    new EventSource(ingest, functions.ingest, caps.ingest),
   ];
   return {
     url: gateway.url,
@@ -144,10 +148,11 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
     standIns,
     dynamodb,
     functions,
+    runtimes,
     sources,
     async close() {
       await gateway.close();
-      for (const runtime of runtimes) runtime.sender.close();
+      for (const runtime of Object.values(runtimes)) runtime.sender.close();
       await (await services).close();
       dynamodb.destroy();
     },

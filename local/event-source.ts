@@ -34,6 +34,10 @@ export class EventSource {
     }
   }
 
+  get busy(): boolean {
+    return this.running.size > 0;
+  }
+
   async idle(): Promise<void> {
     await Promise.all(this.running);
   }

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { concurrencyCaps } from "../../functions/config/concurrency.ts";
 import type { Environment } from "../../functions/config/config.ts";
 import { TIMEOUT_SECONDS } from "../../functions/config/timeouts.ts";
 import { SECOND_MS } from "../../functions/model/time.ts";
@@ -11,7 +12,7 @@ import { callApi, type Serverless } from "./contender.ts";
 export const ADMIN_TOKEN = "bench-admin-token";
 
 /** The deployed default, which is sized for a new account. */
-const CONCURRENCY = { timers: 3, bulk: 2 };
+const CONCURRENCY = concurrencyCaps();
 
 export interface Reknock extends Serverless {
   env: Environment;

@@ -73,7 +73,7 @@ export async function seed(
       };
       const draft: Webhook = {
         ...names,
-        status: "on_queue",
+        state: { kind: "new" },
         failures: 0,
         keepUntil: until,
         bodyUntil: until,

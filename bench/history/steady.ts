@@ -1,6 +1,6 @@
 import type { Outcome } from "../../functions/model/outcome.ts";
 import { DAY_MS } from "../../functions/model/time.ts";
-import { enqueue, reported, settle, type Webhook } from "../../functions/model/webhook.ts";
+import { park, settle, type Webhook } from "../../functions/model/webhook.ts";
 import type { Reknock } from "../contenders/reknock.ts";
 import { times } from "../harness/measure.ts";
 import { type Plan, seed, TENANT } from "./seed.ts";
@@ -17,8 +17,13 @@ function ended(webhook: Webhook, at: number, retryPolicy: number[] | undefined):
     outcome,
     trigger: "publish",
     retryPolicy: retryPolicy ?? [],
-    retryLane: "timers",
   });
+}
+
+function reported(webhook: Webhook): Webhook {
+  return webhook.state.kind === "failed"
+    ? { ...webhook, state: { ...webhook.state, reported: true } }
+    : webhook;
 }
 
 /**
@@ -29,7 +34,7 @@ const fate: Plan["fate"] = (webhook, { at, subscription, age }) => {
   const recent = age < WEBHOOKS_A_DAY / SUBSCRIPTIONS;
   if (subscription === 0 && age % 25 === 0) return reported(ended(webhook, at, []));
   if (subscription === 1 && recent && age % 10 === 0) return ended(webhook, at, [(2 * DAY_MS) / 1000]);
-  if (subscription === 2 && age < OVERDUE) return enqueue(webhook, { dueAt: at, lane: "timers" });
+  if (subscription === 2 && age < OVERDUE) return park(webhook, at);
   return ended(webhook, at, undefined);
 };
 

@@ -1,5 +1,5 @@
 import { MINUTE_MS } from "../../functions/model/time.ts";
-import { hold } from "../../functions/model/webhook.ts";
+import { park } from "../../functions/model/webhook.ts";
 import { startReknock } from "../contenders/reknock.ts";
 import { until, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
@@ -21,7 +21,7 @@ export function release(receiver: Receiver): Promise<Report> {
       subscriptionKeys: [key],
       webhooks: HELD,
       webhooksADay: HELD,
-      fate: (webhook, { at }) => hold(webhook, at),
+      fate: (webhook, { at }) => park(webhook, at),
     });
 
     const delivered = new Set<string>();

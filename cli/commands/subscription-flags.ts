@@ -12,6 +12,8 @@ export interface SettingFlags {
   timeout?: number;
   header?: Record<string, string> | false;
   rateLimit?: number | false;
+  maxConcurrency?: number | false;
+  catchUp?: boolean;
   description?: string;
   verify: boolean;
 }
@@ -45,6 +47,9 @@ export function withSettingFlags(command: Command): Command {
     .option("--timeout <duration>", "for each attempt, from 1s to 25s", seconds)
     .option("-H, --header <header>", "'Name: value'; repeat it for more", header)
     .option("--rate-limit <n>", "attempts per second", wholeNumber(1, 1000))
+    .option("--max-concurrency <n>", "requests in flight at once", wholeNumber(1, 100))
+    .option("--catch-up", "when an outage ends, try every waiting retry at once (the default)")
+    .option("--no-catch-up", "leave retries to their schedule")
     .option("--description <text>")
     .option("--no-verify", "make a new URL ACTIVE at once, with no ping");
 }
@@ -59,6 +64,8 @@ export function settingsOf(flags: SettingFlags): Settings {
     timeout_seconds: flags.timeout,
     headers: orCleared(flags.header),
     rate_limit: orCleared(flags.rateLimit),
+    max_concurrency: orCleared(flags.maxConcurrency),
+    catch_up: flags.catchUp,
     description: flags.description,
     verify: flags.verify,
   };

@@ -30,7 +30,10 @@ export function addSubscriptions(program: Command, cli: Context): void {
         SUBSCRIPTION: (row) => row.subscription_key,
         TENANT: (row) => row.tenant_key,
         STATUS: (row) => row.status,
+        FLOW: (row) => (row.flow === "paced" ? `paced (${row.flow_reason})` : row.flow),
+        "WAITING SINCE": (row) => row.waiting_since,
         "FAILING SINCE": (row) => row.failing_since,
+        "LAST ERROR": (row) => row.last_error,
         "EVENT TYPES": (row) => row.event_types,
         URL: (row) => row.url,
       }),
@@ -55,6 +58,7 @@ export function addSubscriptions(program: Command, cli: Context): void {
     .option("--no-filter", "remove the filter")
     .option("--no-header", "remove the custom headers")
     .option("--no-rate-limit", "remove the rate limit")
+    .option("--no-max-concurrency", "remove the limit on requests in flight")
     .action((key: string, flags: SettingFlags & { endpoint?: string }) =>
       change(key, { ...settingsOf(flags), url: flags.endpoint }),
     );

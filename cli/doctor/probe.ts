@@ -10,8 +10,8 @@ const TENANT_KEY = /^reknock-doctor-[0-9a-f]{12}$/;
 const ABANDONED_MS = 10 * MINUTE_MS;
 
 /*
- * The first gap is an SQS delay. The second is too long for one, so it goes to Scheduler, but too short for
- * the platform to be warned of a failing endpoint. The last keeps an abandoned probe from dead-lettering soon.
+ * The first gap is an SQS delay. The second is too short for the platform to be warned of a failing endpoint
+ * at once. The last keeps an abandoned probe from dead-lettering soon.
  */
 const GAPS_SECONDS = [3, 25 * 60, (6 * DAY_MS) / SECOND_MS];
 const TIMER_TIMEOUT_MS = 45 * SECOND_MS;

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import {
   CreateScheduleCommand,
@@ -5,29 +6,29 @@ import {
   GetScheduleCommand,
   SchedulerClient,
 } from "@aws-sdk/client-scheduler";
-import { webhookIdOf } from "../../functions/model/ids.ts";
-import { formatTime, SECOND_MS } from "../../functions/model/time.ts";
+import { formatTime, HOUR_MS, SECOND_MS } from "../../functions/model/time.ts";
+import type { Timer } from "../../functions/model/timer.ts";
+import { saveRunner } from "../../functions/store/runners.ts";
 import { Table } from "../../functions/store/table.ts";
 import { readTenant } from "../../functions/store/tenants.ts";
-import { readWebhook } from "../../functions/store/webhooks.ts";
-import { scheduleNameOf } from "../../functions/timers/message.ts";
+import { encodeTimer, scheduleNameOf } from "../../functions/timers/message.ts";
 import type { Stack } from "../aws/stack.ts";
 import type { Webhook } from "../webhooks.ts";
 import { type Finding, fail, ok } from "./finding.ts";
 import { until } from "./until.ts";
 
-const ARMING_TIMEOUT_MS = 10 * SECOND_MS;
 const LEAD_MS = 5 * SECOND_MS;
 /** Scheduler fires at some point in the minute asked for. */
 const FIRING_TIMEOUT_MS = 150 * SECOND_MS;
 
-/** A schedule is named by the digest of its timer, and only the table knows the due time to the millisecond. */
-async function findScheduleName({ aws, info }: Stack, { tenant_key, webhook_key }: Webhook): Promise<string> {
+/** A runner with no subscription, in the probe's tenant, with which it is erased. */
+async function storeIdleRunner({ aws, info }: Stack, tenantKey: string, dueAt: number): Promise<Timer> {
   const table = new Table(new DynamoDBClient(aws), info.tableName, () => false);
-  const tenant = await readTenant(table, tenant_key);
-  const stored = tenant && (await readWebhook(table, tenant.id, webhookIdOf(webhook_key) ?? ""));
-  if (!stored?.dueAt) throw new Error(`the probe's webhook is not waiting in the table ${info.tableName}`);
-  return scheduleNameOf({ kind: "webhook", tenantId: stored.tenantId, key: stored.id }, stored.dueAt);
+  const tenant = await readTenant(table, tenantKey);
+  if (!tenant) throw new Error(`the probe's tenant is not in the table ${info.tableName}`);
+  const ref = { tenantId: tenant.id, key: randomUUID() };
+  await saveRunner(table, { ...ref, tenantKey, dueAt, expected: [] });
+  return { kind: "runner", ...ref };
 }
 
 function unlessMissing(error: Error): undefined {
@@ -36,37 +37,37 @@ function unlessMissing(error: Error): undefined {
 }
 
 /*
- * The probe's own schedule is 22 minutes off. So it is replaced by a copy that fires now. The worker finds
- * that timer early and arms it again, and the schedule's return proves Scheduler, its role and the queue.
+ * Stores a runner that is due in an hour, and has a schedule deliver its timer now. The worker finds that timer
+ * early and makes a schedule of its own, which proves Scheduler, its role, the queue and the worker's rights.
  */
-export async function checkScheduler(stack: Stack, webhook: Webhook): Promise<Finding> {
+export async function checkScheduler(stack: Stack, { tenant_key }: Webhook): Promise<Finding> {
   const scheduler = new SchedulerClient(stack.aws);
   const GroupName = stack.info.scheduleGroup;
-  const Name = await findScheduleName(stack, webhook);
-  const copyName = `doctor-${webhook.webhook_key}`;
-  const find = () => scheduler.send(new GetScheduleCommand({ GroupName, Name })).catch(unlessMissing);
-  const remove = (name: string): Promise<unknown> =>
-    scheduler.send(new DeleteScheduleCommand({ GroupName, Name: name })).catch(unlessMissing);
-
-  const original = await until(ARMING_TIMEOUT_MS, find);
-  if (!original) return fail("the worker made no schedule for a 25-minute gap; see its log");
+  const startedAt = Date.now();
+  const dueAt = startedAt + HOUR_MS;
+  const timer = await storeIdleRunner(stack, tenant_key, dueAt);
+  const [ours, workers] = [`doctor-${timer.key}`, scheduleNameOf(timer, dueAt)];
+  const find = () =>
+    scheduler.send(new GetScheduleCommand({ GroupName, Name: workers })).catch(unlessMissing);
+  const remove = (Name: string): Promise<unknown> =>
+    scheduler.send(new DeleteScheduleCommand({ GroupName, Name })).catch(unlessMissing);
   try {
-    await remove(Name);
-    const startedAt = Date.now();
     await scheduler.send(
       new CreateScheduleCommand({
         GroupName,
-        Name: copyName,
+        Name: ours,
         ScheduleExpression: `at(${formatTime(startedAt + LEAD_MS)})`,
         FlexibleTimeWindow: { Mode: "OFF" },
         ActionAfterCompletion: "DELETE",
-        Target: original.Target,
+        Target: { ...stack.info.scheduleTarget, Input: encodeTimer(timer, dueAt) },
       }),
     );
     return (await until(FIRING_TIMEOUT_MS, find))
       ? ok(`a schedule reached the worker in ${Math.round((Date.now() - startedAt) / SECOND_MS)} s`)
-      : fail("a schedule did not reach the worker; long gaps will wait for the sweep");
+      : fail(
+          "a schedule did not reach the worker, or it could not make one; long waits will depend on the sweep",
+        );
   } finally {
-    await Promise.all([remove(Name), remove(copyName)]);
+    await Promise.all([remove(ours), remove(workers)]);
   }
 }

@@ -79,11 +79,23 @@ export interface components {
                 [key: string]: string;
             };
             rate_limit: number | null;
+            max_concurrency: number | null;
+            catch_up: boolean;
             /** @enum {string} */
             status: "PENDING" | "ACTIVE" | "ERROR" | "DISABLED";
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             status_changed_at: string;
+            /** @enum {string} */
+            flow: "direct" | "paced" | "down";
+            flow_reason: ("limit" | "capacity" | "slow" | "retry_after" | "catching_up" | "outage") | null;
+            /** @description When the oldest webhook that is waiting its turn was created. */
+            waiting_since: string | null;
             failing_since: string | null;
+            /** @description Of an attempt or a ping. Null once the endpoint works again. */
+            last_error: string | null;
+            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "bad_response" | "blocked_address" | "network") | null;
+            /** @description The next automatic ping or probe. */
+            next_check_at: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             created_at: string;
         };
@@ -105,11 +117,23 @@ export interface components {
                 [key: string]: string;
             };
             rate_limit: number | null;
+            max_concurrency: number | null;
+            catch_up: boolean;
             /** @enum {string} */
             status: "PENDING" | "ACTIVE" | "ERROR" | "DISABLED";
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             status_changed_at: string;
+            /** @enum {string} */
+            flow: "direct" | "paced" | "down";
+            flow_reason: ("limit" | "capacity" | "slow" | "retry_after" | "catching_up" | "outage") | null;
+            /** @description When the oldest webhook that is waiting its turn was created. */
+            waiting_since: string | null;
             failing_since: string | null;
+            /** @description Of an attempt or a ping. Null once the endpoint works again. */
+            last_error: string | null;
+            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "bad_response" | "blocked_address" | "network") | null;
+            /** @description The next automatic ping or probe. */
+            next_check_at: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             created_at: string;
             secret: string;
@@ -172,6 +196,8 @@ export interface components {
             last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "bad_response" | "blocked_address" | "network") | null;
             failure_reason: ("exhausted" | "held_too_long" | "subscription_deleted" | "event_expired") | null;
             held: boolean;
+            /** @description Why it is in its endpoint's queue, if it is. */
+            wait_reason: ("queued" | "paced" | "down" | "pending" | "disabled" | "paused") | null;
             replay_of: string | null;
         };
         Replays: {
@@ -194,7 +220,7 @@ export interface components {
             started_at: string;
             duration_ms: number;
             /** @enum {string} */
-            trigger: "publish" | "retry" | "resend" | "replay" | "release" | "ping";
+            trigger: "publish" | "retry" | "resend" | "replay" | "release" | "ping" | "probe" | "catch_up";
             response_status: number | null;
             /** @description The first 1 KiB, for a failure. */
             response_body: string | null;
@@ -766,6 +792,10 @@ export interface operations {
                     } | null;
                     /** @description Attempts per second. */
                     rate_limit?: number | null;
+                    /** @description Requests in flight at once. */
+                    max_concurrency?: number | null;
+                    /** @description With false, retries keep to their schedule when an outage ends. */
+                    catch_up?: boolean;
                     description?: string | null;
                     /**
                      * @description With false, a new URL is ACTIVE at once, with no ping.
@@ -890,6 +920,10 @@ export interface operations {
                     } | null;
                     /** @description Attempts per second. */
                     rate_limit?: number | null;
+                    /** @description Requests in flight at once. */
+                    max_concurrency?: number | null;
+                    /** @description With false, retries keep to their schedule when an outage ends. */
+                    catch_up?: boolean;
                     description?: string | null;
                     /**
                      * @description With false, a new URL is ACTIVE at once, with no ping.

@@ -1,15 +1,22 @@
+import { together } from "../async/together.ts";
+import { checkAtOf } from "../dispatch/announce.ts";
+import { findWaitingSince } from "../endpoints/waiting.ts";
 import { MASK } from "../model/credentials.ts";
 import { bodyOf, eventDatetime, type Message } from "../model/event.ts";
+import { flowOf, flowReasonOf, type WaitReason, waitReasonOf } from "../model/flow.ts";
 import { createdAtOf, webhookKeyOf } from "../model/ids.ts";
 import type { Job } from "../model/job.ts";
 import type { Attempt } from "../model/outcome.ts";
 import { gapsOf } from "../model/retry-policy.ts";
+import type { Subscription } from "../model/subscription.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { formatTime } from "../model/time.ts";
-import type { Webhook } from "../model/webhook.ts";
+import { attemptsMade, statusOf, type Webhook } from "../model/webhook.ts";
 import { withRawMember } from "../requests/raw-json.ts";
+import { readSubscription } from "../store/subscriptions.ts";
 import type { Token } from "../store/tokens.ts";
 import type { SubscriptionWithRule } from "../subscriptions/manage.ts";
+import type { ApiContext } from "./context.ts";
 import type { Answer } from "./schemas/answers.ts";
 
 export function timeOrNull(at: number | undefined): string | null {
@@ -24,7 +31,14 @@ export function tokenView({ id, createdAt }: Token): Answer<"Token"> {
   return { token_id: id, created_at: formatTime(createdAt) };
 }
 
-export function subscriptionView({ subscription, rule }: SubscriptionWithRule): Answer<"Subscription"> {
+export async function subscriptionView(
+  call: ApiContext,
+  { subscription, rule }: SubscriptionWithRule,
+): Promise<Answer<"Subscription">> {
+  const waitingSince = await findWaitingSince(call, subscription);
+  const now = call.clock.now();
+  const { outage, lastError } = subscription.health;
+  const checkAt = checkAtOf(call, subscription);
   return {
     subscription_key: subscription.key,
     tenant_key: subscription.tenantKey,
@@ -37,47 +51,93 @@ export function subscriptionView({ subscription, rule }: SubscriptionWithRule): 
     timeout_seconds: subscription.timeoutSeconds,
     headers: Object.fromEntries(subscription.headerNames.map((name) => [name, MASK])),
     rate_limit: subscription.rateLimit ?? null,
+    max_concurrency: subscription.maxConcurrency ?? null,
+    catch_up: subscription.catchUp,
     status: subscription.status,
     status_changed_at: formatTime(subscription.statusChangedAt),
-    failing_since: timeOrNull(subscription.health.failingSince),
+    flow: flowOf(subscription, now),
+    flow_reason: flowReasonOf(subscription, now) ?? null,
+    waiting_since: timeOrNull(waitingSince),
+    failing_since: timeOrNull(outage?.since),
+    last_error: lastError?.message ?? null,
+    last_error_code: lastError?.code ?? null,
+    next_check_at: timeOrNull(checkAt && Math.max(checkAt, subscription.load.pausedUntil ?? 0)),
     created_at: formatTime(subscription.createdAt),
   };
 }
 
-export function webhookView(webhook: Webhook): Answer<"Webhook"> {
-  const { success, failures } = webhook;
+/** Why a webhook is in its endpoint's queue depends on its subscription, which is read unless it is in `known`. */
+async function findWaitReason(
+  call: ApiContext,
+  webhook: Webhook,
+  known: Known,
+): Promise<WaitReason | undefined> {
+  if (webhook.state.kind !== "queued") return undefined;
+  if (call.config.paused) return "paused";
+  if (webhook.ping) return "queued";
+  const subscription =
+    known.find((one) => one?.key === webhook.subscriptionKey) ??
+    (await readSubscription(call.table, webhook.tenantId, webhook.subscriptionKey));
+  return subscription ? waitReasonOf(subscription, call.clock.now()) : "queued";
+}
+
+type Known = (Subscription | undefined)[];
+
+const HELD_FOR: (WaitReason | undefined)[] = ["down", "pending", "disabled"];
+
+export async function webhookView(
+  call: ApiContext,
+  webhook: Webhook,
+  known: Known = [],
+): Promise<Answer<"Webhook">> {
+  const { state } = webhook;
+  const waitReason = await findWaitReason(call, webhook, known);
   return {
     webhook_key: webhookKeyOf(webhook.id),
     tenant_key: webhook.tenantKey,
-    status: webhook.status,
-    number_of_attempts: failures,
-    next_attempt_at: webhook.status === "pending_shipment" ? timeOrNull(webhook.dueAt) : null,
+    status: statusOf(webhook),
+    number_of_attempts: webhook.failures,
+    next_attempt_at: state.kind === "retrying" ? formatTime(state.retryAt) : null,
     created_at: formatTime(createdAtOf(webhook.id)),
     event_id: webhook.eventId,
     event_type: webhook.eventType,
     subscription_key: webhook.subscriptionKey,
-    attempts_made: success ? failures + 1 : failures,
-    delivered_at: timeOrNull(success && success.startedAt + success.durationMs),
+    attempts_made: attemptsMade(webhook),
+    delivered_at:
+      state.kind === "sent" ? formatTime(state.attempt.startedAt + state.attempt.durationMs) : null,
     last_error: webhook.lastError ?? null,
     last_error_code: webhook.lastErrorCode ?? null,
-    failure_reason: webhook.failureReason ?? null,
-    held: webhook.held === true,
+    failure_reason: state.kind === "failed" ? state.reason : null,
+    held: HELD_FOR.includes(waitReason),
+    wait_reason: waitReason ?? null,
     replay_of: webhook.replayOf ? webhookKeyOf(webhook.replayOf) : null,
   };
 }
 
 /** JSON text, because `webhook_data` is the delivered body byte for byte. */
-export function webhookWithData(webhook: Webhook, message: Message | undefined): string {
-  return withRawMember(webhookView(webhook), "webhook_data", message ? bodyOf(message).toString() : "null");
+export async function webhookWithData(
+  call: ApiContext,
+  webhook: Webhook,
+  message: Message | undefined,
+): Promise<string> {
+  return withRawMember(
+    await webhookView(call, webhook),
+    "webhook_data",
+    message ? bodyOf(message).toString() : "null",
+  );
 }
 
-export function eventView(tenant: Tenant, message: Message, webhooks: Webhook[]): Answer<"Published"> {
+export async function eventView(
+  call: ApiContext,
+  tenant: Tenant,
+  { event, webhooks, audience }: { event: Message; webhooks: Webhook[]; audience?: Known },
+): Promise<Answer<"Published">> {
   return {
-    event_id: message.id,
+    event_id: event.id,
     tenant_key: tenant.key,
-    event_type: message.type,
-    event_datetime: eventDatetime(message),
-    webhooks: webhooks.map(webhookView),
+    event_type: event.type,
+    event_datetime: eventDatetime(event),
+    webhooks: await together(webhooks.map((webhook) => webhookView(call, webhook, audience))),
   };
 }
 

@@ -3,4 +3,4 @@ import manifest from "../../package.json" with { type: "json" };
 export const VERSION: string = manifest.version;
 
 /** On every item and every timer. A release must read all earlier formats, and refuses later ones. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;

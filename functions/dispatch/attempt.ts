@@ -1,17 +1,18 @@
 import { sendWebhook } from "../destinations/http/signed-request.ts";
-import { openCredentials } from "../endpoints/credentials.ts";
-import { noteOutcome } from "../endpoints/health.ts";
+import { noteAttempt, noteTestPing } from "../endpoints/health.ts";
+import type { Credentials } from "../model/credentials.ts";
 import type { Message } from "../model/event.ts";
 import { webhookKeyOf } from "../model/ids.ts";
 import { attemptOf, type Outcome, type Trigger } from "../model/outcome.ts";
-import { laneOf, type Subscription } from "../model/subscription.ts";
+import type { Subscription } from "../model/subscription.ts";
 import { SECOND_MS } from "../model/time.ts";
-import { enqueue, leaseCovers, settle, type Webhook } from "../model/webhook.ts";
+import { attemptsMade, idleStateOf, leaseCovers, settle, type Webhook } from "../model/webhook.ts";
 import { logFailedAttempt } from "../store/attempts.ts";
-import { saveWebhook } from "../store/webhooks.ts";
 import { METRICS } from "../telemetry/metrics.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
 import type { DispatchContext } from "./context.ts";
+
+// An attempt is the same whoever makes it, a request or a runner: check the lease, send, and record the outcome.
 
 export interface Leased {
   webhook: Webhook;
@@ -20,44 +21,60 @@ export interface Leased {
   trigger: Trigger;
 }
 
-function logAttempt(call: DispatchContext, webhook: Webhook, webhookKey: string, outcome: Outcome): void {
+export function timeoutMsOf({ timeoutSeconds }: Subscription): number {
+  return timeoutSeconds * SECOND_MS;
+}
+
+/** Whether a request that starts now will end inside both its lease and the invocation. */
+export function mayStart(call: DispatchContext, { webhook, subscription }: Leased): boolean {
+  const timeoutMs = timeoutMsOf(subscription);
+  return leaseCovers(webhook, timeoutMs, call.clock.now()) && call.timeLeftMs() >= timeoutMs + SECOND_MS / 2;
+}
+
+export async function sendAttempt(
+  call: DispatchContext,
+  leased: Leased,
+  credentials: Credentials,
+): Promise<Outcome> {
+  const { webhook, subscription, message } = leased;
+  const webhookKey = webhookKeyOf(webhook.id);
+  const attemptNumber = attemptsMade(webhook) + 1;
+  const outcome = await sendWebhook(call, { subscription, credentials, message, webhookKey, attemptNumber });
   call.telemetry.log("attempt", {
     tenant: webhook.tenantKey,
     webhook: webhookKey,
-    n: webhook.failures + 1,
+    n: attemptNumber,
     ms: outcome.endedAt - outcome.startedAt,
     status: outcome.status,
     error: outcome.failure?.code,
   });
-  if (webhook.ping) return;
-  call.telemetry.count(METRICS.attempts);
-  if (outcome.failure) call.telemetry.count(METRICS.failedAttempts);
+  if (!webhook.ping) call.telemetry.count(METRICS.attempts);
+  if (!webhook.ping && outcome.failure) call.telemetry.count(METRICS.failedAttempts);
+  return outcome;
+}
+
+export interface Recorded {
+  /** Its next state, which the caller is to store. */
+  webhook: Webhook;
+  /** As it is stored now, if it could be read. */
+  subscription?: Subscription;
 }
 
 /**
- * Makes the attempt that a lease was taken for, and stores its outcome. Undefined if the lease has passed
- * to someone else; the attempt then does not count.
+ * Logs the outcome and notes it in the endpoint's health. That comes before the webhook's own write: the other
+ * way round, a crash could hide the very failure or success that decides ERROR.
  */
-export async function attempt(call: DispatchContext, leased: Leased): Promise<Webhook | undefined> {
-  const { webhook, subscription, message, trigger } = leased;
-  const credentials = await openCredentials(call, subscription);
-  const timeoutMs = subscription.timeoutSeconds * SECOND_MS;
-  const lane = laneOf(subscription);
-  const now = call.clock.now();
-  if (!leaseCovers(webhook, timeoutMs, now) || call.timeLeftMs() < timeoutMs + SECOND_MS / 2) {
-    return saveWebhook(call.table, enqueue(webhook, { dueAt: now, lane }), now);
-  }
-
-  const webhookKey = webhookKeyOf(webhook.id);
-  const attemptNumber = webhook.failures + 1;
-  const outcome = await sendWebhook(call, { subscription, credentials, message, webhookKey, attemptNumber });
-  call.socketsLeft++;
-  logAttempt(call, webhook, webhookKey, outcome);
-
-  const retryLane = outcome.failure?.code === "timeout" ? lane : "timers";
-  const next = settle(webhook, { outcome, trigger, retryPolicy: subscription.retryPolicy, retryLane });
-  if (outcome.failure) await logFailedAttempt(call.table, webhook, attemptOf(outcome, trigger));
-  // Health goes first. The other way round, a crash could hide the very failure or success that decides ERROR.
-  await bestEffort(call, "note health", noteOutcome(call, subscription, outcome, next));
-  return saveWebhook(call.table, next, call.clock.now());
+export async function recordAttempt(
+  call: DispatchContext,
+  leased: Leased,
+  outcome: Outcome,
+): Promise<Recorded> {
+  const { subscription: used, trigger } = leased;
+  const webhook = settle(leased.webhook, { outcome, trigger, retryPolicy: used.retryPolicy });
+  if (outcome.failure) await logFailedAttempt(call.table, leased.webhook, attemptOf(outcome, trigger));
+  const isFirst = idleStateOf(leased.webhook)?.kind === "new";
+  const noting = webhook.ping
+    ? noteTestPing(call, used, outcome)
+    : noteAttempt(call, { used, outcome, webhook, isFirst });
+  return { webhook, subscription: await bestEffort(call, "note health", noting) };
 }

@@ -1,88 +1,107 @@
+import { openCredentials } from "../endpoints/credentials.ts";
 import { reportDeadLetter } from "../endpoints/health.ts";
-import type { Message } from "../model/event.ts";
-import type { Trigger } from "../model/outcome.ts";
+import { flowOf, triggerOf } from "../model/flow.ts";
 import type { Subscription } from "../model/subscription.ts";
-import { triggerOf, type Webhook } from "../model/webhook.ts";
-import { readSubscription } from "../store/subscriptions.ts";
-import { saveWebhook } from "../store/webhooks.ts";
-import { armWebhook } from "./arm-webhook.ts";
-import { attempt } from "./attempt.ts";
+import { SECOND_MS } from "../model/time.ts";
+import { lease, leasedUntil, park, type Webhook } from "../model/webhook.ts";
+import { belongsToRunner } from "../store/webhook-items.ts";
+import { announceAndSave, wakeRunnerNow } from "./announce.ts";
+import { type Leased, mayStart, recordAttempt, sendAttempt, timeoutMsOf } from "./attempt.ts";
 import type { DispatchContext } from "./context.ts";
-import { admit, type Urgency } from "./decide.ts";
 
-// Every webhook moves in two steps, whether a publish, timer, resend, replay or ping moves it: `stage`
-// stores what is to happen, and `proceed` does it. A publish stages all its webhooks before any proceeds.
+// Attempts that a caller waits for: a publish, a replay, a resend or a test ping. `stage` stores the webhook as
+// leased or queued, and `proceed` makes the attempt. A publish stages all its webhooks before any proceeds.
 
-export interface Work {
-  webhook: Webhook;
-  /** Absent if it has been deleted. */
-  subscription: Subscription | undefined;
-  message: Message;
+/** How the caller wants an attempt made. */
+export type Urgency =
+  /** Now, if the endpoint's flow is direct. */
+  | "normal"
+  /** From the queue. */
+  | "deferred"
+  /** Now, if we can at all: a person asked. */
+  | "forced";
+
+export interface Work extends Omit<Leased, "trigger"> {
   urgency: Urgency;
-  trigger?: Trigger;
+  trigger?: Leased["trigger"];
 }
 
-export interface Staged extends Work {
-  trigger: Trigger;
+/** For the writes on either side of the request. */
+export const BOOKKEEPING_MS = 2.5 * SECOND_MS;
+
+function goesNow(call: DispatchContext, { webhook, subscription, urgency }: Work): boolean {
+  const hasRoom = call.socketsLeft > 0 && call.timeLeftMs() >= timeoutMsOf(subscription) + BOOKKEEPING_MS;
+  if (!hasRoom || call.config.paused) return false;
+  if (urgency === "forced" || webhook.ping) return true;
+  return urgency === "normal" && isDirect(subscription, call.clock.now());
+}
+
+function isDirect(subscription: Subscription, now: number): boolean {
+  return subscription.status === "ACTIVE" && flowOf(subscription, now) === "direct";
 }
 
 /** Undefined if someone else wrote the webhook first. */
-export async function stage(call: DispatchContext, work: Work): Promise<Staged | undefined> {
-  const next = await admit(call, work.webhook, work.subscription, work.urgency);
-  const webhook = await saveWebhook(call.table, next, call.clock.now());
-  if (!webhook && next.leaseUntil !== undefined) call.socketsLeft++;
-  return webhook && { ...work, webhook, trigger: work.trigger ?? triggerOf(work.webhook) };
+export async function stage(call: DispatchContext, work: Work): Promise<Leased | undefined> {
+  const { subscription, message } = work;
+  const now = call.clock.now();
+  const leasing = goesNow(call, work);
+  if (leasing) call.socketsLeft--;
+  const next = leasing ? lease(work.webhook, timeoutMsOf(subscription), now) : park(work.webhook, now);
+  const webhook = await announceAndSave(call, subscription, next);
+  if (!webhook && leasing) call.socketsLeft++;
+  return (
+    webhook && {
+      webhook,
+      subscription,
+      message,
+      trigger: work.trigger ?? triggerOf(work.webhook, subscription),
+    }
+  );
 }
 
-/*
- *   publish:  reads ERROR ----------------------------- stores it held -- reads again: ACTIVE
- *   tenant:                 sets ACTIVE -- release finds nothing
- */
-async function recheckHold(call: DispatchContext, webhook: Webhook): Promise<void> {
-  const subscription = await readSubscription(call.table, webhook.tenantId, webhook.subscriptionKey);
-  if (!subscription || subscription.status === "ACTIVE") await armWebhook(call, webhook, call.clock.now());
+/** Undefined if the lease has passed to someone else; the attempt then does not count. */
+async function attempt(call: DispatchContext, leased: Leased): Promise<Webhook | undefined> {
+  const credentials = await openCredentials(call, leased.subscription);
+  if (!mayStart(call, leased))
+    return announceAndSave(call, leased.subscription, park(leased.webhook, call.clock.now()));
+  const outcome = await sendAttempt(call, leased, credentials);
+  call.socketsLeft++;
+  const { webhook, subscription = leased.subscription } = await recordAttempt(call, leased, outcome);
+  return announceAndSave(call, subscription, webhook);
 }
 
-/** Sees to it that something will pick up a stored webhook that nobody is attempting. */
+/** Sees to a stored webhook that no runner will: a dead letter, a ping, or a first attempt that may have been cut short. */
 export async function followUp(call: DispatchContext, webhook: Webhook): Promise<void> {
-  if (webhook.dueAt === undefined) return;
-  if (webhook.status === "failed") return reportDeadLetter(call, webhook);
-  // A hold needs no timer: a release or the sweep ends it.
-  if (webhook.held) return recheckHold(call, webhook);
-  if (!call.config.paused) await armWebhook(call, webhook);
+  const { tenantId, id: key, state } = webhook;
+  if (state.kind === "failed") return reportDeadLetter(call, webhook);
+  if (state.kind === "sent" || belongsToRunner(webhook) || call.config.paused) return;
+  const now = call.clock.now();
+  await call.timers.arm({ kind: "webhook", tenantId, key }, leasedUntil(webhook, now) ?? now);
 }
 
-/** Returns the webhook as it now stands. Faults are the caller's to handle, and `latest` hears of progress. */
-export async function proceed(
-  call: DispatchContext,
-  staged: Staged,
-  latest?: (webhook: Webhook) => void,
-): Promise<Webhook> {
-  const { subscription } = staged;
-  const webhook =
-    subscription && staged.webhook.leaseUntil !== undefined
-      ? await attempt(call, { ...staged, subscription })
-      : staged.webhook;
-  if (!webhook) return staged.webhook;
-  latest?.(webhook);
-  await followUp(call, webhook);
-  return webhook;
+/** The same for any stored webhook, when the request that wrote it may have died before it armed a timer. */
+export function remind(call: DispatchContext, webhook: Webhook): Promise<void> {
+  const { tenantId, tenantKey, subscriptionKey: key } = webhook;
+  return belongsToRunner(webhook)
+    ? wakeRunnerNow(call, { tenantId, tenantKey, key })
+    : followUp(call, webhook);
 }
 
 /**
- * For a caller who has been promised that the webhook is stored, and no more. It is in the due index, so a
- * fault from here on only delays it.
+ * Returns the webhook as it now stands. Its caller has been promised that it is stored, and no more: a timer
+ * or the sweep will find it, so a fault from here on only delays it.
  */
-export async function proceedQuietly(call: DispatchContext, staged: Staged): Promise<Webhook> {
+export async function proceed(call: DispatchContext, staged: Leased): Promise<Webhook> {
   let stored = staged.webhook;
   try {
-    return await proceed(call, staged, (webhook) => {
-      stored = webhook;
-    });
+    const after = stored.state.kind === "sending" ? await attempt(call, staged) : stored;
+    if (!after) return stored;
+    stored = after;
+    await followUp(call, stored);
   } catch (error) {
     call.telemetry.fault("deliver", error);
     // If only the table failed, a timer is quicker than the sweep.
-    if (stored.leaseUntil !== undefined) await armWebhook(call, stored).catch(() => undefined);
-    return stored;
+    if (stored.state.kind === "sending") await followUp(call, stored).catch(() => undefined);
   }
+  return stored;
 }

@@ -35,30 +35,31 @@ async function sweepShard(
   const chunk: Due[] = [];
   const armChunk = async (): Promise<void> => {
     result.armed += chunk.length;
-    await together(chunk.splice(0).map(({ timer, dueAt, lane }) => call.timers.arm(timer, dueAt, lane)));
+    await together(chunk.splice(0).map(({ timer, dueAt }) => call.timers.arm(timer, dueAt)));
   };
   for await (const due of scanDue(call.table, partition, from, to)) {
     if (call.timeLeftMs() < RESERVE_MS) {
       result.resumeFrom = due.dueAt;
       break;
     }
-    // Bulk work waits behind slow endpoints by design. Its being late does not mean that Reknock is broken.
-    if (due.lane === "timers") result.oldestDueAt ??= due.dueAt;
-    if (due.held && due.dueAt > call.clock.now()) continue;
+    result.oldestDueAt ??= due.dueAt;
     if (chunk.push(due) >= CHUNK_SIZE) await armChunk();
   }
   await armChunk();
   return result;
 }
 
-/** Arms a timer for whatever is overdue. It keeps no state and makes no HTTP requests. */
+/**
+ * Arms a timer for whatever is overdue. It keeps no state and makes no HTTP requests. An endpoint's backlog is one
+ * item here, its runner, which is never overdue on the endpoint's account. So any lateness is Reknock's own.
+ */
 export async function sweep(
   call: DispatchContext,
   { horizonSeconds = 0, resumeFrom = 0 }: SweepRequest,
 ): Promise<SweepResult> {
   const now = call.clock.now();
   const { paused } = call.config;
-  // While paused, waking a webhook only keeps its event from expiring, which a few times a day is enough for.
+  // While paused, a runner only keeps its events from expiring, which a few times a day is enough for.
   const resting = paused && now % (DAY_MS / 8) >= 10 * MINUTE_MS;
   const shards = resting
     ? []

@@ -1,10 +1,5 @@
-import {
-  dueAtOf,
-  laneOf,
-  loggableUrl,
-  type Subscription,
-  type SubscriptionRef,
-} from "../model/subscription.ts";
+import { withConsequences } from "../model/flow.ts";
+import { dueAtOf, loggableUrl, type Subscription, type SubscriptionRef } from "../model/subscription.ts";
 import { revise } from "../store/revisions.ts";
 import { readSubscriptionRecord, saveSubscription } from "../store/subscriptions.ts";
 import { METRICS } from "../telemetry/metrics.ts";
@@ -14,12 +9,9 @@ import type { EndpointContext } from "./context.ts";
 export async function armSubscription(call: EndpointContext, subscription: Subscription): Promise<void> {
   const dueAt = dueAtOf(subscription);
   if (dueAt === undefined) return;
-  const { tenantId, key, outbox } = subscription;
-  // Chores make no requests, so a slow endpoint is no reason for them to wait.
   await call.timers.arm(
-    { kind: "subscription", tenantId, key },
+    { kind: "subscription", tenantId: subscription.tenantId, key: subscription.key },
     dueAt,
-    outbox[0] ? "timers" : laneOf(subscription),
   );
 }
 
@@ -47,7 +39,7 @@ export async function changeSubscription(
 ): Promise<Subscription | undefined> {
   const revised = await revise(
     () => readSubscriptionRecord(call.table, ref),
-    change,
+    async (current) => withConsequences(current, await change(current), call.clock.now()),
     (next) => saveSubscription(call.table, next),
   );
   if (!revised) return undefined;

@@ -1,6 +1,5 @@
 import type { Config } from "../config/config.ts";
-import type { Moment } from "../model/subscription.ts";
-import { type Clock, SECOND_MS } from "../model/time.ts";
+import type { Clock } from "../model/time.ts";
 import type { Keyring } from "../secrets/keyring.ts";
 import type { Table } from "../store/table.ts";
 import type { Telemetry } from "../telemetry/telemetry.ts";
@@ -14,8 +13,4 @@ export interface EndpointContext {
   timers: Timers;
   telemetry: Telemetry;
   keyring: Keyring;
-}
-
-export function momentOf({ clock, config }: EndpointContext): Moment {
-  return { now: clock.now(), maxPingGapMs: config.maxPingGapSeconds * SECOND_MS };
 }

@@ -5,7 +5,7 @@ import { Telemetry } from "../telemetry/telemetry.ts";
 import { Timers } from "../timers/timers.ts";
 import type { Runtime } from "./runtime.ts";
 
-/** Lambda has 1,024 file descriptors. */
+/** Inside one request. Any more are queued. */
 const MAX_ATTEMPTS_AT_ONCE = 200;
 
 /**

@@ -1,8 +1,9 @@
+import { systemClock } from "../async/system-clock.ts";
 import { type AwsClients, type AwsOverrides, createAwsClients } from "../aws/clients.ts";
 import { type Config, readConfig } from "../config/config.ts";
 import type { Resolver } from "../destinations/http/resolver.ts";
 import { Sender } from "../destinations/http/sender.ts";
-import { type Clock, systemClock } from "../model/time.ts";
+import type { Clock } from "../model/time.ts";
 import { AdminTokens } from "../secrets/admin-tokens.ts";
 import { Keyring } from "../secrets/keyring.ts";
 

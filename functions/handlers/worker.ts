@@ -1,8 +1,9 @@
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
+import { wakeRunner } from "../dispatch/runner/wake-runner.ts";
 import { wakeWebhook } from "../dispatch/wake-webhook.ts";
 import { countInBackground } from "../history/count.ts";
 import { wakeJob } from "../jobs/wake-job.ts";
-import { wakeSubscription } from "../subscriptions/wake-subscription.ts";
+import { emptyOutbox } from "../subscriptions/outbox.ts";
 import { decodeTimer } from "../timers/message.ts";
 import { eachMessage } from "./each-message.ts";
 import type { Invocation } from "./invocation.ts";
@@ -12,10 +13,12 @@ import type { Runtime } from "./runtime.ts";
 function wake(call: Invocation, body: string): Promise<unknown> {
   const { kind, tenantId, key, armedFor } = decodeTimer(body);
   switch (kind) {
+    case "runner":
+      return wakeRunner(call, { tenantId, key }, armedFor);
     case "webhook":
       return wakeWebhook(call, tenantId, key);
     case "subscription":
-      return wakeSubscription(call, { tenantId, key }, armedFor);
+      return emptyOutbox(call, { tenantId, key });
     case "job":
       return wakeJob(call, tenantId, key);
     case "count":
@@ -25,9 +28,5 @@ function wake(call: Invocation, body: string): Promise<unknown> {
 
 /** Serves both the timers queue and the bulk queue. */
 export function workerHandler(runtime: Runtime): Handler<SQSEvent, SQSBatchResponse> {
-  return lambda(runtime, (call, event) => {
-    call.lane =
-      event.Records[0]?.eventSourceARN === call.config.env.REKNOCK_BULK_QUEUE_ARN ? "bulk" : "timers";
-    return eachMessage(call, event, (record) => wake(call, record.body));
-  });
+  return lambda(runtime, (call, event) => eachMessage(call, event, (record) => wake(call, record.body)));
 }

@@ -8,7 +8,7 @@ const COUNT_EVERY = 5000;
 /** Has the worker bring a tenant's tallies up to date. If the timer is lost, the next reader does the counting. */
 export async function askForCount(call: HistoryContext, tenantId: string, delayMs = 0): Promise<void> {
   const timer: Timer = { kind: "count", tenantId, key: tenantId };
-  await bestEffort(call, "arm timer", call.timers.arm(timer, call.clock.now() + delayMs, "bulk"));
+  await bestEffort(call, "arm timer", call.timers.arm(timer, call.clock.now() + delayMs));
 }
 
 const uncounted = new WeakMap<HistoryContext["config"], number>();

@@ -2,9 +2,9 @@ import { together } from "../async/together.ts";
 import { ALL_IDS, createdAtOf, type IdRange, idAfter, idFloor, intersect } from "../model/ids.ts";
 import { cellsFor, emptyTally, sumTallies, type Tally } from "../model/tally.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../model/time.ts";
-import { expiryOf, isExpired, isOpen, type Webhook } from "../model/webhook.ts";
+import { expiryOf, isExpired } from "../model/webhook.ts";
 import { saveTally } from "../store/tallies.ts";
-import { scanWebhooks } from "../store/webhooks.ts";
+import { type CountedRow, scanForCounting } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
 import { askForCount } from "./count-timer.ts";
 import {
@@ -27,28 +27,19 @@ const RESERVE_MS = 8 * SECOND_MS;
 /** Keeps a tally well under DynamoDB's 400 KB, even with the longest event types. */
 const MAX_CELLS = 2000;
 
-const COUNTED_FIELDS: (keyof Webhook)[] = [
-  "subscriptionKey",
-  "eventType",
-  "status",
-  "fresh",
-  "keepUntil",
-  "expiresAt",
-];
-
 export class OutOfTime extends Error {}
 
 export function checkTime(call: HistoryContext): void {
   if (call.timeLeftMs() < RESERVE_MS) throw new OutOfTime("The count did not catch up in time");
 }
 
-function countRow(tally: Tally, row: Webhook, now: number): void {
+function countRow(tally: Tally, row: CountedRow, now: number): void {
   tally.rows++;
   if (isExpired(row, now)) return;
   for (const cell of cellsFor(tally, row)) cell[row.status]++;
   tally.expiresAt = Math.min(tally.expiresAt, expiryOf(row, now));
   // The longer it has been open, the less often it is worth looking again.
-  if (isOpen(row))
+  if (row.status === "on_queue" || row.status === "pending_shipment")
     tally.recountAt ??= now + Math.max(5 * MINUTE_MS, Math.floor((now - createdAtOf(row.id)) / 2));
 }
 
@@ -72,11 +63,10 @@ async function countRows(
     tally = emptyTally({ from: to, to: range.to }, now + 365 * DAY_MS);
     traceable = true;
   };
-  for await (const row of scanWebhooks(call.table, {
+  for await (const row of scanForCounting(call.table, {
     tenantId,
     range,
     expect: 4 * SLICE_ROWS,
-    only: COUNTED_FIELDS,
   })) {
     countRow(tally, row, now);
     if (row.fresh) traceable = false;

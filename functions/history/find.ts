@@ -1,6 +1,6 @@
 import { together } from "../async/together.ts";
 import { countsBySubscription, openOf, totalOf, type WebhookFilter } from "../model/tally.ts";
-import { isExpired, type Webhook } from "../model/webhook.ts";
+import { isExpired, statusOf, type Webhook } from "../model/webhook.ts";
 import { take } from "../store/streams.ts";
 import { scanUnsent, type UnsentGroup } from "../store/unsent.ts";
 import { readWebhook, scanWebhooks } from "../store/webhooks.ts";
@@ -63,7 +63,7 @@ async function* fromIndex(
   }
   for (let ids = await take(matchingIds(), expect); ids.length > 0; ids = await take(matchingIds(), expect)) {
     for (const webhook of await together(ids.map((id) => readWebhook(call.table, tenantId, id)))) {
-      if (webhook && webhook.status === filter.status) yield webhook;
+      if (webhook && statusOf(webhook) === filter.status) yield webhook;
     }
   }
 }

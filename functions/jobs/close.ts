@@ -2,7 +2,7 @@ import { together } from "../async/together.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { wakeWebhook } from "../dispatch/wake-webhook.ts";
 import { ALL_IDS } from "../model/ids.ts";
-import { advance, type Job, MAX_STEP_SIZE } from "../model/job.ts";
+import { advance, type Job, STEP_SIZE } from "../model/job.ts";
 import type { SubscriptionRef } from "../model/subscription.ts";
 import { ruleOf, type Tenant } from "../model/tenant.ts";
 import { changeTenant, readOwner } from "../store/tenants.ts";
@@ -25,7 +25,7 @@ async function closeSome(
   call: DispatchContext,
   job: Parameters<typeof nextCandidates>[1],
 ): Promise<string | undefined> {
-  const { ids, cursor } = await nextCandidates(call, job, ["waiting", "held"], MAX_STEP_SIZE);
+  const { ids, cursor } = await nextCandidates(call, job, ["waiting", "held"], STEP_SIZE);
   await together(ids.map((id) => wakeWebhook(call, job.tenantId, id)));
   return cursor;
 }

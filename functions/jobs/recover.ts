@@ -1,7 +1,7 @@
 import { together } from "../async/together.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { newWebhookId } from "../model/ids.ts";
-import { advance, finish, type Job, pace } from "../model/job.ts";
+import { advance, finish, type Job, STEP_SIZE } from "../model/job.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { isExpired, SKEW_MS, type Webhook } from "../model/webhook.ts";
 import { markReplayed, replay } from "../publish/replay.ts";
@@ -18,9 +18,9 @@ async function recoverOne(
 ): Promise<Webhook | undefined> {
   const { tenantId } = job;
   const found = await readWebhook(call.table, tenantId, id);
-  if (found?.status !== "failed" || found.ping || isExpired(found, call.clock.now())) return undefined;
+  if (found?.state.kind !== "failed" || found.ping || isExpired(found, call.clock.now())) return undefined;
   // A later pass is for dead letters that the index showed late, not for those that have died since.
-  if (job.pass > 0 && (found.failedAt ?? 0) > job.createdAt + SKEW_MS) return undefined;
+  if (job.pass > 0 && found.state.at > job.createdAt + SKEW_MS) return undefined;
   const recoveredBy = `${job.key}#${job.pass}`;
   const mark = { replayId: newWebhookId(call.clock.now()), recoveredBy };
   const dead = found.replayId ? found : await markReplayed(call, found, mark);
@@ -29,22 +29,20 @@ async function recoverOne(
   const { webhook: made } = await readPlanned(call.table, tenantId, dead.replayId);
   const event = made ? undefined : await readEvent(call.table, tenantId, dead.eventId);
   const [webhook] = event
-    ? await replay(call, event, [{ id: dead.replayId, subscription, replayOf: id }])
+    ? await replay(call, event, [{ id: dead.replayId, subscription, replayOf: id }], "deferred")
     : [made];
   return dead.recoveredBy === recoveredBy ? webhook : undefined;
 }
 
-/** Replays the next few of a subscription's dead letters. */
+/** Queues replays of the next few of a subscription's dead letters. Its runner sends them. */
 export async function recoverStep(
   call: DispatchContext,
   job: Job,
   subscription: Subscription | undefined,
 ): Promise<Job> {
   if (!subscription) return finish(job, call.clock.now());
-  const { ids, cursor } = await nextCandidates(call, job, ["failed"], job.stepSize);
+  const { ids, cursor } = await nextCandidates(call, job, ["failed"], STEP_SIZE);
   const results = await together(ids.map((id) => recoverOne(call, job, subscription, id)));
-  const step = results.filter((webhook) => webhook !== undefined);
-  const now = call.clock.now();
-  const counted = { ...job, replayed: job.replayed + step.length };
-  return pace(advance(counted, cursor, now), step, subscription.health.recoveredAt, now);
+  const replayed = job.replayed + results.filter((webhook) => webhook !== undefined).length;
+  return advance({ ...job, replayed }, cursor, call.clock.now());
 }

@@ -1,12 +1,12 @@
 import type { DispatchContext } from "../dispatch/context.ts";
 import { ALL_IDS, type IdRange } from "../model/ids.ts";
-import { FIRST_STEP_SIZE, type Job, type JobKind } from "../model/job.ts";
+import type { Job, JobKind } from "../model/job.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { saveJob } from "../store/jobs.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
 
 export async function armJob(call: DispatchContext, { tenantId, key, dueAt }: Job): Promise<void> {
-  if (dueAt !== undefined) await call.timers.arm({ kind: "job", tenantId, key }, dueAt, "bulk");
+  if (dueAt !== undefined) await call.timers.arm({ kind: "job", tenantId, key }, dueAt);
 }
 
 interface NewJob {
@@ -32,8 +32,6 @@ export async function startJob(
     createdAt: now,
     dueAt: now + delayMs,
     pass: 0,
-    stepSize: FIRST_STEP_SIZE,
-    setbacks: 0,
     replayed: 0,
   };
   await saveJob(call.table, draft);

@@ -1,6 +1,7 @@
 import { together } from "../async/together.ts";
+import { wakeRunnerNow } from "../dispatch/announce.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
-import type { Job, JobKind } from "../model/job.ts";
+import { finish, type Job, type JobKind } from "../model/job.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { MINUTE_MS } from "../model/time.ts";
 import { readJob, removeJob, saveJob } from "../store/jobs.ts";
@@ -9,11 +10,20 @@ import { readOwner } from "../store/tenants.ts";
 import { closeStep } from "./close.ts";
 import { eraseStep } from "./erase.ts";
 import { recoverStep } from "./recover.ts";
-import { releaseStep } from "./release.ts";
 import { armJob } from "./start.ts";
 
 /** Longer than any step. A step is safe to repeat, so this only keeps two from running side by side. */
 const STEP_LEASE_MS = MINUTE_MS;
+
+/** Format 1 sent held webhooks with a job. One that was under way leaves the rest to the endpoint's runner. */
+async function releaseStep(
+  call: DispatchContext,
+  job: Job,
+  subscription: Subscription | undefined,
+): Promise<Job> {
+  if (subscription) await wakeRunnerNow(call, subscription);
+  return finish(job, call.clock.now());
+}
 
 const STEPS: Record<
   JobKind,
@@ -30,7 +40,7 @@ export async function wakeJob(call: DispatchContext, tenantId: string, key: stri
   const { table } = call;
   const found = await readJob(table, tenantId, key);
   if (found?.dueAt === undefined) return;
-  if (call.config.paused && (found.kind === "release" || found.kind === "recover")) return;
+  if (call.config.paused && found.kind === "recover") return;
   if (found.dueAt > call.clock.now()) return armJob(call, found);
   const job = await saveJob(table, { ...found, dueAt: call.clock.now() + STEP_LEASE_MS });
   if (!job) return;

@@ -20,6 +20,10 @@ export interface StoredEvent extends Message {
   ping?: true;
 }
 
+export function pingFor(subscriptionKey: string): Pick<Message, "type" | "data"> {
+  return { type: "ping", data: Buffer.from(JSON.stringify({ subscription_key: subscriptionKey })) };
+}
+
 export function eventDatetime(message: Message): string {
   return `${formatTime(message.occurredAt)}Z`;
 }

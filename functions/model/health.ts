@@ -1,98 +1,129 @@
-import { webhookKeyOf } from "./ids.ts";
-import type { Outcome } from "./outcome.ts";
-import { gapsOf } from "./retry-policy.ts";
-import { type Moment, notify, SLOW_AFTER_TIMEOUTS, type Subscription, setStatus } from "./subscription.ts";
-import { formatTime, HOUR_MS, MINUTE_MS } from "./time.ts";
+import { isDown } from "./flow.ts";
+import type { Failure, Outcome } from "./outcome.ts";
+import { gapsOf, lengthMsOf } from "./retry-policy.ts";
+import { cleanHealth, setStatus } from "./status.ts";
+import { type Health, notify, type Subscription } from "./subscription.ts";
+import { formatTime, MINUTE_MS } from "./time.ts";
 import type { Webhook } from "./webhook.ts";
 
-// What attempts say about an endpoint. Each function returns its argument itself when nothing changes,
-// so a healthy endpoint, or one that is steadily dead, costs no writes.
+// When an outage begins, deepens and ends. Each function returns its argument itself when nothing changes,
+// so an endpoint that is healthy, or failing in the same way as before, costs no writes.
 
+const DOWN_AFTER_MS = MINUTE_MS;
+const DOWN_AFTER_WEBHOOKS = 20;
 const WARN_AFTER_FAILURES = 3;
 const WARN_AFTER_MS = 5 * MINUTE_MS;
-const DEAD_LETTER_NOTICES_AN_HOUR = 10;
 
+/** Statuses with which a working endpoint turns down one event. */
+const REFUSALS = [400, 409, 413, 415, 422];
+export const GONE = 410;
+
+export function withHealth(subscription: Subscription, change: Partial<Health>): Subscription {
+  return { ...subscription, health: { ...subscription.health, ...change } };
+}
+
+export function withLastError(subscription: Subscription, { message, code }: Failure): Subscription {
+  const same = subscription.health.lastError?.message === message;
+  return same ? subscription : withHealth(subscription, { lastError: { message, code } });
+}
+
+export function withOutage(subscription: Subscription, since: number): Subscription {
+  return subscription.health.outage
+    ? subscription
+    : withHealth(subscription, { outage: { since, webhooks: [] } });
+}
+
+/** The endpoint worked at `at`. This ends an outage and ERROR, but only a ping ends PENDING. */
 export function reached(subscription: Subscription, at: number): Subscription {
-  const { failingSince, timeouts } = subscription.health;
-  if (failingSince === undefined && timeouts === 0) return subscription;
-  return { ...subscription, health: { timeouts: 0, recoveredAt: at } };
+  const { outage, lastError } = subscription.health;
+  if (subscription.status === "ERROR") return setStatus(subscription, "ACTIVE", at);
+  return outage || lastError ? { ...subscription, health: cleanHealth(subscription, at) } : subscription;
 }
 
-export function afterSuccess(subscription: Subscription, isPing: boolean, moment: Moment): Subscription {
-  const healthy = reached(subscription, moment.now);
-  const proven = subscription.status === "ERROR" || (subscription.status === "PENDING" && isPing);
-  return proven ? setStatus(healthy, "ACTIVE", moment) : healthy;
+/** A webhook got through. If others were held, new ones queue behind them until the runner has caught up. */
+export function afterSuccess(subscription: Subscription, now: number): Subscription {
+  const healthy = reached(subscription, now);
+  if (!isDown(subscription)) return healthy;
+  return { ...healthy, load: { ...healthy.load, paced: "catching_up", changedAt: now } };
 }
 
-export function afterFailure(subscription: Subscription, outcome: Outcome, isPing: boolean): Subscription {
-  const { health } = subscription;
-  const timeouts =
-    outcome.failure?.code === "timeout" ? Math.min(health.timeouts + 1, SLOW_AFTER_TIMEOUTS) : 0;
-  const failingSince = health.failingSince ?? (isPing ? undefined : outcome.startedAt);
-  if (timeouts === health.timeouts && failingSince === health.failingSince) return subscription;
-  return { ...subscription, health: { ...health, timeouts, failingSince } };
+export function warn(subscription: Subscription, now: number): Subscription {
+  const { outage, lastError } = subscription.health;
+  if (!outage || outage.warned) return subscription;
+  return notify(withHealth(subscription, { outage: { ...outage, warned: true } }), {
+    type: "reknock.subscription.failing",
+    at: now,
+    data: { failing_since: formatTime(outage.since), last_error: lastError?.message },
+  });
+}
+
+/** Takes an outage to `down`, and then to ERROR, once it has gone on for long enough. */
+export function escalate(subscription: Subscription, now: number): Subscription {
+  const { outage } = subscription.health;
+  if (!outage) return subscription;
+  const ageMs = now - outage.since;
+  if (!outage.down) {
+    if (ageMs < DOWN_AFTER_MS || outage.webhooks.length < DOWN_AFTER_WEBHOOKS) return subscription;
+    const down = withHealth(subscription, { outage: { ...outage, webhooks: [], down: true } });
+    return escalate(warn(down, now), now);
+  }
+  const spent = subscription.status === "ACTIVE" && ageMs >= lengthMsOf(subscription.retryPolicy);
+  return spent ? setStatus(subscription, "ERROR", now) : subscription;
+}
+
+export function isWarningOverdue({ health: { outage } }: Subscription, now: number): boolean {
+  return outage !== undefined && now - outage.since >= WARN_AFTER_MS;
+}
+
+function countWebhook(subscription: Subscription, { id }: Webhook): Subscription {
+  const { outage } = subscription.health;
+  const name = id.slice(-6);
+  if (
+    !outage ||
+    outage.down ||
+    outage.webhooks.length >= DOWN_AFTER_WEBHOOKS ||
+    outage.webhooks.includes(name)
+  )
+    return subscription;
+  return withHealth(subscription, { outage: { ...outage, webhooks: [...outage.webhooks, name] } });
+}
+
+/** An attempt of `webhook` failed. */
+export function afterFailure(subscription: Subscription, webhook: Webhook, outcome: Outcome): Subscription {
+  const { status = 0, failure, startedAt, endedAt } = outcome;
+  if (!failure) return subscription;
+  const noted = withLastError(subscription, failure);
+  const { refusal, recoveredAt = 0 } = noted.health;
+  if (REFUSALS.includes(status) && !(refusal?.status === status && refusal.blame === "endpoint")) {
+    const isNews = !refusal || (refusal.status !== status && refusal.blame === "event");
+    return isNews ? withHealth(noted, { refusal: { status, since: startedAt } }) : noted;
+  }
+  const failing = countWebhook(withOutage(noted, Math.max(startedAt, recoveredAt)), webhook);
+  if (status === GONE && failing.status === "ACTIVE") return setStatus(failing, "ERROR", endedAt);
+  return escalate(failing, endedAt);
 }
 
 /** As far as the subscription knows, nothing has reached the endpoint since this webhook's first attempt. */
 function silentSince({ health }: Subscription, { firstAttemptAt }: Webhook): boolean {
-  if (health.failingSince === undefined || firstAttemptAt === undefined) return false;
+  if (health.outage === undefined || firstAttemptAt === undefined) return false;
   return (health.recoveredAt ?? -1) < firstAttemptAt;
 }
 
 /** `webhook` has just failed an attempt. A warning is due well before its schedule runs out. */
 export function deservesWarning(subscription: Subscription, webhook: Webhook, now: number): boolean {
-  const { failingSince, warned } = subscription.health;
-  if (warned || failingSince === undefined || webhook.ping || !silentSince(subscription, webhook))
-    return false;
+  if (subscription.health.outage?.warned || !silentSince(subscription, webhook)) return false;
   const lastChance = gapsOf(subscription.retryPolicy).length;
   // With a long gap ahead, the next chance to warn would come too late.
-  const nextLookAt = (webhook.dueAt ?? now) - 6 * WARN_AFTER_MS;
+  const nextChanceAt = webhook.state.kind === "retrying" ? webhook.state.retryAt - 6 * WARN_AFTER_MS : now;
   return (
     webhook.failures >= Math.min(WARN_AFTER_FAILURES, lastChance) ||
-    Math.max(now, nextLookAt) - failingSince >= WARN_AFTER_MS
+    isWarningOverdue(subscription, Math.max(now, nextChanceAt))
   );
 }
 
-export function warn(subscription: Subscription, webhook: Webhook, now: number): Subscription {
-  const { health } = subscription;
-  return notify(
-    { ...subscription, health: { ...health, warned: true } },
-    {
-      type: "reknock.subscription.failing",
-      at: now,
-      data: { failing_since: formatTime(health.failingSince ?? now), last_error: webhook.lastError },
-    },
-  );
-}
-
+/** A quiet endpoint never has enough failures to be `down`. One dead letter, with nothing but silence around it, does. */
 export function deservesError(subscription: Subscription, webhook: Webhook): boolean {
-  return (
-    subscription.status === "ACTIVE" &&
-    webhook.failureReason === "exhausted" &&
-    silentSince(subscription, webhook)
-  );
-}
-
-/** The last notice of the hour says that more may follow untold. */
-export function announceDeadLetter(subscription: Subscription, webhook: Webhook, now: number): Subscription {
-  const told = subscription.deadLetterNotices;
-  const { since, count } = told && now - told.since < HOUR_MS ? told : { since: now, count: 0 };
-  if (count >= DEAD_LETTER_NOTICES_AN_HOUR) return subscription;
-  const webhookKey = webhookKeyOf(webhook.id);
-  return notify(
-    { ...subscription, deadLetterNotices: { since, count: count + 1 } },
-    {
-      type: "reknock.webhook.failed",
-      id: `failed_${webhookKey}`,
-      at: now,
-      data: {
-        webhook_key: webhookKey,
-        event_id: webhook.eventId,
-        event_type: webhook.eventType,
-        failure_reason: webhook.failureReason,
-        last_error: webhook.lastError ?? null,
-        muted_until: count + 1 === DEAD_LETTER_NOTICES_AN_HOUR ? formatTime(since + HOUR_MS) : null,
-      },
-    },
-  );
+  const { state } = webhook;
+  const exhausted = state.kind === "failed" && state.reason === "exhausted";
+  return subscription.status === "ACTIVE" && exhausted && silentSince(subscription, webhook);
 }

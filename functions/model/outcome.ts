@@ -33,8 +33,31 @@ export interface Outcome {
   failure?: Failure;
 }
 
-export const TRIGGERS = ["publish", "retry", "resend", "replay", "release", "ping"] as const;
+export const TRIGGERS = [
+  "publish",
+  "retry",
+  "resend",
+  "replay",
+  "release",
+  "ping",
+  "probe",
+  "catch_up",
+] as const;
 export type Trigger = (typeof TRIGGERS)[number];
+
+/** An extra attempt is not part of the retry policy: its failure uses nothing up and moves no retry. */
+export function isExtra(trigger: Trigger): boolean {
+  return trigger === "probe" || trigger === "catch_up";
+}
+
+/** The kind of failure that an endpoint gives when it is sent more than it can take. */
+export function isOverload({ status, failure }: Outcome): boolean {
+  return (
+    [429, 502, 503, 504].includes(status ?? 0) ||
+    failure?.code === "timeout" ||
+    failure?.code === "connection_reset"
+  );
+}
 
 /** An outcome as the log keeps it. */
 export interface Attempt {

@@ -1,3 +1,4 @@
+import type { Failure } from "./outcome.ts";
 import { HOUR_MS, SECOND_MS } from "./time.ts";
 
 const M = 60;
@@ -20,9 +21,18 @@ export function gapsOf(policy: RetryPolicy): readonly number[] {
   return typeof policy === "string" ? NAMED_POLICIES[policy] : policy;
 }
 
+/** From a webhook's first failure to its last attempt. */
+export function lengthMsOf(policy: RetryPolicy): number {
+  return gapsOf(policy).reduce((sum, gap) => sum + gap, 0) * SECOND_MS;
+}
+
+/** How much of a Retry-After is granted to the webhook that got it. */
+export function retryAfterOf({ retryAfterMs = 0 }: Failure): number {
+  return Math.min(retryAfterMs, MAX_RETRY_AFTER_MS);
+}
+
 /** The wait that follows failure number `failures`, or undefined when the schedule has run out. */
-export function nextGapMs(policy: RetryPolicy, failures: number, retryAfterMs = 0): number | undefined {
+export function nextGapMs(policy: RetryPolicy, failures: number, retryAfterMs: number): number | undefined {
   const gapSeconds = gapsOf(policy)[failures - 1];
-  if (gapSeconds === undefined) return undefined;
-  return Math.max(gapSeconds * SECOND_MS, Math.min(retryAfterMs, MAX_RETRY_AFTER_MS));
+  return gapSeconds === undefined ? undefined : Math.max(gapSeconds * SECOND_MS, retryAfterMs);
 }

@@ -1,8 +1,8 @@
 import { randomHex } from "./ids.ts";
+import type { ErrorCode } from "./outcome.ts";
 import type { RetryPolicy } from "./retry-policy.ts";
 import { PLATFORM_TENANT } from "./tenant.ts";
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "./time.ts";
-import type { Lane, Webhook } from "./webhook.ts";
+import { DAY_MS, earliest } from "./time.ts";
 
 export const SUBSCRIPTION_STATUSES = ["PENDING", "ACTIVE", "ERROR", "DISABLED"] as const;
 export type SubscriptionStatus = (typeof SUBSCRIPTION_STATUSES)[number];
@@ -20,20 +20,53 @@ export interface Notice {
 }
 
 /**
- * Work that a change has made necessary. It is stored in the same write as the change, so a crash cannot
- * part the two. Each is safe to do twice.
+ * Work that a change has made necessary: a notice, waking the endpoint's runner, or closing its webhooks. It is
+ * stored in the same write as the change, so a crash cannot part the two. Each is safe to do twice.
  */
-export type OutboxEntry = Notice | { kind: "release" | "close"; id: string; at: number };
+export type OutboxEntry = Notice | { kind: "wake" | "close"; id: string; at: number };
 
-export interface Health {
-  /** The first failure since the last success. Successes are not written down unless they end such a run. */
-  failingSince?: number;
-  /** The success that ended the last run of failures. */
-  recoveredAt?: number;
-  /** In a row, counted up to SLOW_AFTER_TIMEOUTS. */
-  timeouts: number;
-  /** The platform has been told of this run of failures. */
+/** A run of failures with no success in between. */
+export interface Outage {
+  since: number;
+  /** The ends of the ids of the webhooks that have failed, until there are enough to call the endpoint down. */
+  webhooks: string[];
+  down?: true;
+  /** The platform has been told. */
   warned?: true;
+}
+
+/** Whether the endpoint works. Successes are written down only when they end an outage. */
+export interface Health {
+  outage?: Outage;
+  /** The end of the last outage, or the time at which its owner wiped the record. */
+  recoveredAt?: number;
+  /** The end of the last outage that earned a catch-up. */
+  catchUpAt?: number;
+  lastError?: { message: string; code: ErrorCode };
+  /** The endpoint has refused an event with `status`. A ping shows whether the event or the endpoint is to blame. */
+  refusal?: { status: number; since: number; blame?: "event" | "endpoint" };
+  /** The start of the last automatic check. */
+  checkedAt?: number;
+  pings?: "passing" | "failing";
+  pingFailedAt?: number;
+  /** A probe is due now: a held webhook or, for "open", one that awaits a retry if none is held. */
+  probe?: "held" | "open";
+}
+
+/** How much the endpoint can take, as far as publishers need to know. Its runner keeps the details. */
+export interface Load {
+  /** Set until the runner has caught up. */
+  paced?: "capacity" | "catching_up";
+  /** Goes up with each slow answer and down with each quick one. */
+  slowness?: number;
+  slow?: true;
+  /** When it last became `paced` or `slow`. */
+  changedAt?: number;
+  /** The end of the endpoint's Retry-After. */
+  pausedUntil?: number;
+  overloads?: { since: number; count: number };
+  /** Multiplies the number of overloads that it takes to pace an endpoint whose failures were found to be random. */
+  tolerance?: number;
 }
 
 export interface SubscriptionRef {
@@ -51,6 +84,8 @@ export interface Subscription extends SubscriptionRef {
   retryPolicy: RetryPolicy;
   timeoutSeconds: number;
   rateLimit?: number;
+  maxConcurrency?: number;
+  catchUp: boolean;
   headerNames: string[];
   /** Encrypted `Credentials`. */
   sealed: string;
@@ -58,52 +93,28 @@ export interface Subscription extends SubscriptionRef {
   statusChangedAt: number;
   createdAt: number;
   health: Health;
-  nextPing?: { at: number; number: number };
-  /** When a held webhook was last let go to an endpoint that refuses pings. */
-  probedAt?: number;
+  load: Load;
+  /** The start of the present hold, and the end of the last one. */
+  heldSince?: number;
+  releasedAt?: number;
   /** The dead letters that the platform has been told of since `since`. */
   deadLetterNotices?: { since: number; count: number };
-  /** Names the release job of the latest turn to ACTIVE. Earlier ones stop. */
-  releaseKey?: string;
   outbox: OutboxEntry[];
   deleted?: true;
   expiresAt?: number;
   rev?: string;
 }
 
-export const SLOW_AFTER_TIMEOUTS = 3;
 const MAX_WAITING_NOTICES = 100;
 
-export function isSlow(subscription: Subscription): boolean {
-  return subscription.health.timeouts >= SLOW_AFTER_TIMEOUTS;
+export function dueAtOf({ outbox }: Subscription): number | undefined {
+  return outbox.length > 0 ? earliest(...outbox.map((entry) => entry.at)) : undefined;
 }
 
-export function laneOf(subscription: Subscription): Lane {
-  return isSlow(subscription) ? "bulk" : "timers";
-}
-
-export function holds({ status }: Subscription, webhook: Webhook): boolean {
-  if (status === "ACTIVE" || webhook.ping) return false;
-  const underWay = webhook.failures > 0 && !webhook.held;
-  return !(status === "ERROR" && underWay);
-}
-
-export function dueAtOf({ outbox, nextPing }: Subscription): number | undefined {
-  return outbox[0] ? Math.min(outbox[0].at, nextPing?.at ?? Number.POSITIVE_INFINITY) : nextPing?.at;
-}
-
-export interface Moment {
-  now: number;
-  maxPingGapMs: number;
-}
-
-/** Plans automatic ping `number`, counted from 0. A new receiver has only just been given its secret. */
-export function planPing(subscription: Subscription, number: number, moment: Moment): Subscription {
-  const { status, statusChangedAt } = subscription;
-  if (status !== "PENDING" && status !== "ERROR") return { ...subscription, nextPing: undefined };
-  const usualMs = moment.now - statusChangedAt < DAY_MS ? 5 * MINUTE_MS : HOUR_MS;
-  const gapMs = [15 * SECOND_MS, 45 * SECOND_MS][number] ?? usualMs;
-  return { ...subscription, nextPing: { at: moment.now + Math.min(gapMs, moment.maxPingGapMs), number } };
+/** The entry has a new id each time, so that finishing an earlier one does not remove it. */
+export function wakeRunnerSoon(subscription: Subscription, now: number): Subscription {
+  const others = subscription.outbox.filter((entry) => entry.kind !== "wake");
+  return { ...subscription, outbox: [...others, { kind: "wake", id: `wake_${randomHex(12)}`, at: now }] };
 }
 
 /** The URL as logs and notices may show it: a query string often carries a credential. */
@@ -132,38 +143,6 @@ export function notify(
   };
 }
 
-export function setStatus(
-  subscription: Subscription,
-  status: SubscriptionStatus,
-  moment: Moment,
-): Subscription {
-  const previous = subscription.status;
-  if (status === previous) return subscription;
-  const at = moment.now;
-  const changed = notify(planPing({ ...subscription, status, statusChangedAt: at }, 0, moment), {
-    type: "reknock.subscription.status_changed",
-    at,
-    data: { status, previous_status: previous },
-  });
-  if (status !== "ACTIVE") return changed;
-  const id = `release_${randomHex(24)}`;
-  const others = changed.outbox.filter((entry) => entry.kind !== "release");
-  return { ...changed, releaseKey: id, outbox: [...others, { kind: "release", id, at }] };
-}
-
-/** A new URL starts with a clean record and, unless the subscription is disabled, must prove itself. */
-export function setUrl(
-  subscription: Subscription,
-  url: string,
-  verify: boolean,
-  moment: Moment,
-): Subscription {
-  if (url === subscription.url) return subscription;
-  const moved = { ...subscription, url, urlVersion: subscription.urlVersion + 1, health: { timeouts: 0 } };
-  if (subscription.status === "DISABLED") return moved;
-  return planPing(setStatus(moved, verify ? "PENDING" : "ACTIVE", moment), 0, moment);
-}
-
 /** The tombstone keeps no credentials. It stays long enough for its outbox and for late retries of a create. */
 export function markDeleted(subscription: Subscription, now: number): Subscription {
   const close: OutboxEntry = { kind: "close", id: `close_${subscription.key}`, at: now };
@@ -171,7 +150,6 @@ export function markDeleted(subscription: Subscription, now: number): Subscripti
     ...subscription,
     deleted: true,
     sealed: "",
-    nextPing: undefined,
     outbox: [...subscription.outbox, close],
     expiresAt: now + 30 * DAY_MS,
   };

@@ -6,9 +6,16 @@ export const DAY_MS = 24 * HOUR_MS;
 /** Every `…At`, `…Since` and `…Until` in this codebase is milliseconds since the epoch, from this clock. */
 export interface Clock {
   now(): number;
+  /** Ends early, with no error, if `signal` is aborted. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
 }
 
-export const systemClock: Clock = { now: () => Date.now() };
+export const NEVER = Number.POSITIVE_INFINITY;
+
+/** The earliest of the times that are given, or NEVER. */
+export function earliest(...times: (number | undefined)[]): number {
+  return Math.min(...times.map((at) => at ?? NEVER));
+}
 
 /** The API's form: UTC, cut to the second, with no zone letter. */
 export function formatTime(at: number): string {

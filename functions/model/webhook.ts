@@ -1,6 +1,6 @@
 import { createdAtOf } from "./ids.ts";
-import { type Attempt, attemptOf, type ErrorCode, type Outcome, type Trigger } from "./outcome.ts";
-import { nextGapMs, type RetryPolicy } from "./retry-policy.ts";
+import { type Attempt, attemptOf, type ErrorCode, isExtra, type Outcome, type Trigger } from "./outcome.ts";
+import { nextGapMs, type RetryPolicy, retryAfterOf } from "./retry-policy.ts";
 import { DAY_MS, SECOND_MS } from "./time.ts";
 
 export const WEBHOOK_STATUSES = ["sent", "failed", "pending_shipment", "on_queue"] as const;
@@ -14,8 +14,22 @@ export const FAILURE_REASONS = [
 ] as const;
 export type FailureReason = (typeof FAILURE_REASONS)[number];
 
-/** The queue that work waits in. `bulk` has its own concurrency cap, so it cannot starve `timers`. */
-export type Lane = "timers" | "bulk";
+/** The states from which an attempt can start. */
+export type Idle =
+  /** Not stored yet. */
+  | { kind: "new" }
+  /** Waiting its turn in the endpoint's queue. A hold's 7 days count from `since`. */
+  | { kind: "queued"; since: number }
+  /** Waiting out a gap of its retry policy. `notBefore` is the end of the endpoint's Retry-After. */
+  | { kind: "retrying"; retryAt: number; notBefore?: number };
+
+export type WebhookState =
+  | Idle
+  /** It goes back to `from` if the lease lapses, or if the attempt was an extra one and failed. */
+  | { kind: "sending"; leaseUntil: number; from: Idle }
+  | { kind: "sent"; attempt: Attempt }
+  /** `reported` once the subscription's status and the platform's notice have been seen to. */
+  | { kind: "failed"; reason: FailureReason; at: number; reported: boolean };
 
 export interface Webhook {
   tenantId: string;
@@ -24,23 +38,18 @@ export interface Webhook {
   subscriptionKey: string;
   eventId: string;
   eventType: string;
-  status: WebhookStatus;
+  state: WebhookState;
+  /** Failed attempts that count against its retry policy. */
   failures: number;
-  /** When someone must next look at it. On a dead letter: nobody has been told yet. */
-  dueAt?: number;
-  lane?: Lane;
-  leaseUntil?: number;
-  /** In its first attempt, which began when it was created. Such a row is in no index but the due one. */
-  fresh?: true;
-  held?: true;
-  /** `dueAt` is a slot reserved under the subscription's rate limit. */
-  slotted?: true;
+  /** Failed probes and catch-ups, which do not. */
+  extras?: number;
+  /** The start of its first failed attempt, and of its latest. */
   firstAttemptAt?: number;
+  lastAttemptAt?: number;
+  /** The start of a failed catch-up, if it has had one since its last scheduled attempt. */
+  caughtUpAt?: number;
   lastError?: string;
   lastErrorCode?: ErrorCode;
-  failureReason?: FailureReason;
-  failedAt?: number;
-  success?: Attempt;
   /** The least time for which it stays in the history. */
   keepUntil: number;
   /** Its event is known to be kept until then. */
@@ -66,116 +75,147 @@ export const MAX_HOLD_MS = 7 * DAY_MS;
 const START_WINDOW_MS = 10 * SECOND_MS;
 export const SKEW_MS = 5 * SECOND_MS;
 
-export function isOpen(webhook: Webhook): boolean {
-  return webhook.status === "on_queue" || webhook.status === "pending_shipment";
+const STATUS_OF: Record<WebhookState["kind"], WebhookStatus> = {
+  new: "on_queue",
+  queued: "on_queue",
+  sending: "on_queue",
+  retrying: "pending_shipment",
+  sent: "sent",
+  failed: "failed",
+};
+
+export function statusOf({ state }: Webhook): WebhookStatus {
+  return STATUS_OF[state.kind];
 }
 
-export function isLeased(webhook: Webhook, now: number): boolean {
-  return webhook.leaseUntil !== undefined && webhook.leaseUntil > now;
+/** What it is, or was, waiting as. Undefined if it is final. */
+export function idleStateOf({ state }: Webhook): Idle | undefined {
+  if (state.kind === "sent" || state.kind === "failed") return undefined;
+  return state.kind === "sending" ? state.from : state;
+}
+
+export function isOpen(webhook: Webhook): boolean {
+  return idleStateOf(webhook) !== undefined;
+}
+
+/** The end of its lease, unless it has none or that has passed. */
+export function leasedUntil({ state }: Webhook, now: number): number | undefined {
+  return state.kind === "sending" && state.leaseUntil > now ? state.leaseUntil : undefined;
 }
 
 export function leaseCovers(webhook: Webhook, timeoutMs: number, now: number): boolean {
-  return isLeased(webhook, now + timeoutMs + SKEW_MS - 1);
+  return leasedUntil(webhook, now + timeoutMs + SKEW_MS - 1) !== undefined;
 }
 
 export function isExpired(item: { expiresAt?: number }, now: number): boolean {
   return item.expiresAt !== undefined && item.expiresAt <= now;
 }
 
-/** The first moment at which a timer can do anything with it. */
-export function wakeAt(webhook: Webhook): number {
-  return Math.max(webhook.dueAt ?? 0, webhook.leaseUntil ?? 0);
-}
-
-export function triggerOf(webhook: Webhook): Trigger {
-  if (webhook.ping) return "ping";
-  if (webhook.failures > 0) return "retry";
-  if (webhook.replayOf) return "replay";
-  return webhook.held ? "release" : "publish";
-}
-
-type Next = Pick<Webhook, "status"> & Partial<Webhook>;
-
-/** Every transition starts from a clean slate, so that no flag outlives the state it describes. */
-function become(webhook: Webhook, next: Next): Webhook {
-  const { dueAt, lane, leaseUntil, fresh, held, slotted, ...lasting } = webhook;
-  return { ...lasting, ...next };
+export function attemptsMade({ failures, extras = 0, state }: Webhook): number {
+  return failures + extras + (state.kind === "sent" ? 1 : 0);
 }
 
 export function lease(webhook: Webhook, timeoutMs: number, now: number): Webhook {
+  const from = idleStateOf(webhook);
+  if (!from) return webhook;
   const leaseUntil = now + START_WINDOW_MS + timeoutMs + SKEW_MS;
-  return become(webhook, {
-    status: "on_queue",
-    leaseUntil,
-    // Leaving an overdue row where it is in the due index saves two write units.
-    dueAt: Math.min(webhook.dueAt ?? leaseUntil, leaseUntil),
-    lane: webhook.lane,
-    fresh: webhook.rev === undefined || undefined,
-  });
+  return { ...webhook, state: { kind: "sending", leaseUntil, from } };
 }
 
-export function enqueue(webhook: Webhook, wait: { dueAt: number; lane: Lane; slotted?: true }): Webhook {
-  return become(webhook, { status: "on_queue", ...wait });
+/** Leaves an open webhook waiting, with no lease: in the queue if it is new or its retry is due. */
+export function park(webhook: Webhook, now: number): Webhook {
+  const idle = idleStateOf(webhook);
+  if (idle?.kind === "new") return { ...webhook, state: { kind: "queued", since: createdAtOf(webhook.id) } };
+  if (idle?.kind === "retrying" && idle.retryAt <= now) {
+    return { ...webhook, state: { kind: "queued", since: now } };
+  }
+  return idle === undefined || idle === webhook.state ? webhook : { ...webhook, state: idle };
 }
 
-export function hold(webhook: Webhook, now: number): Webhook {
-  return become(webhook, { status: "on_queue", held: true, dueAt: now + MAX_HOLD_MS, lane: "bulk" });
+/**
+ * Deals with a queued webhook whose 7 days have passed. It fails only if its subscription has been on hold
+ * for all of them. Time spent behind a rate limit or a paused deployment is not held against it.
+ */
+export function expireHold(webhook: Webhook, heldSince: number | undefined, now: number): Webhook {
+  const { state } = webhook;
+  if (state.kind !== "queued" || state.since + MAX_HOLD_MS > now) return webhook;
+  const since = heldSince ?? now;
+  return since + MAX_HOLD_MS <= now
+    ? fail(webhook, "held_too_long", now)
+    : { ...webhook, state: { kind: "queued", since } };
 }
 
 /** A webhook that ends late in its retention, or after it, stays visible for this long all the same. */
-function graceMs(webhook: Webhook): number {
-  return (webhook.keepUntil - createdAtOf(webhook.id)) / 4;
+function graceMs({ id, keepUntil }: Pick<Webhook, "id" | "keepUntil">): number {
+  return (keepUntil - createdAtOf(id)) / 4;
 }
 
 /** If it ended now, it would be kept until then. */
-export function expiryOf(webhook: Webhook, now: number): number {
+export function expiryOf(webhook: Pick<Webhook, "id" | "keepUntil" | "expiresAt">, now: number): number {
   return webhook.expiresAt ?? Math.max(webhook.keepUntil, Math.ceil(now + graceMs(webhook)));
+}
+
+/** The time by which it will have been written again, if it is open. */
+function nextWriteBy(state: WebhookState): number {
+  if (state.kind === "sending") return state.leaseUntil;
+  if (state.kind === "queued") return state.since + MAX_HOLD_MS;
+  return state.kind === "retrying" ? state.retryAt : 0;
 }
 
 /** The time to which its event's life must be extended before this state is stored, if any. */
 export function bodyExtension(webhook: Webhook, now: number): number | undefined {
   // An open webhook needs room to be late as well as to be looked at afterwards.
-  const needed = expiryOf(webhook, Math.max(wakeAt(webhook), now) + graceMs(webhook));
+  const needed = expiryOf(webhook, Math.max(nextWriteBy(webhook.state), now) + graceMs(webhook));
   return needed > webhook.bodyUntil ? Math.ceil(needed + graceMs(webhook)) : undefined;
 }
 
-export function fail(webhook: Webhook, failureReason: FailureReason, now: number): Webhook {
-  const newsworthy = !webhook.ping && failureReason !== "subscription_deleted";
-  return become(webhook, {
-    status: "failed",
-    failureReason,
-    failedAt: now,
+export function fail(webhook: Webhook, reason: FailureReason, now: number): Webhook {
+  const reported = webhook.ping === true || reason === "subscription_deleted";
+  return {
+    ...webhook,
+    state: { kind: "failed", reason, at: now, reported },
     expiresAt: expiryOf(webhook, now),
-    dueAt: newsworthy ? now : undefined,
-  });
-}
-
-export function reported(webhook: Webhook): Webhook {
-  return become(webhook, { status: webhook.status });
+  };
 }
 
 export interface Settlement {
   outcome: Outcome;
   trigger: Trigger;
   retryPolicy: RetryPolicy;
-  retryLane: Lane;
 }
 
 /** The state that follows an attempt. */
-export function settle(webhook: Webhook, { outcome, trigger, retryPolicy, retryLane }: Settlement): Webhook {
-  const { failure, endedAt } = outcome;
+export function settle(webhook: Webhook, { outcome, trigger, retryPolicy }: Settlement): Webhook {
+  const { failure, startedAt, endedAt } = outcome;
   if (!failure) {
-    const success = attemptOf(outcome, trigger);
-    return become(webhook, { status: "sent", success, expiresAt: expiryOf(webhook, endedAt) });
+    const attempt = attemptOf(outcome, trigger);
+    return { ...webhook, state: { kind: "sent", attempt }, expiresAt: expiryOf(webhook, endedAt) };
   }
-  const tried: Webhook = {
+  const tried = {
     ...webhook,
-    failures: webhook.failures + 1,
-    firstAttemptAt: webhook.firstAttemptAt ?? outcome.startedAt,
+    lastAttemptAt: startedAt,
     lastError: failure.message,
     lastErrorCode: failure.code,
   };
-  const gapMs = webhook.ping ? undefined : nextGapMs(retryPolicy, tried.failures, failure.retryAfterMs);
-  if (gapMs === undefined) return fail(tried, "exhausted", endedAt);
-  return become(tried, { status: "pending_shipment", dueAt: endedAt + gapMs, lane: retryLane });
+  const retryAfterMs = retryAfterOf(failure);
+  const notBefore = retryAfterMs > 0 ? endedAt + retryAfterMs : undefined;
+  const from = idleStateOf(webhook);
+  if (from && isExtra(trigger)) {
+    return {
+      ...tried,
+      extras: (webhook.extras ?? 0) + 1,
+      caughtUpAt: trigger === "catch_up" ? startedAt : webhook.caughtUpAt,
+      state: from.kind === "retrying" ? { ...from, notBefore } : from,
+    };
+  }
+  const failures = webhook.failures + 1;
+  const counted = {
+    ...tried,
+    failures,
+    firstAttemptAt: webhook.firstAttemptAt ?? startedAt,
+    caughtUpAt: undefined,
+  };
+  const gapMs = webhook.ping ? undefined : nextGapMs(retryPolicy, failures, retryAfterMs);
+  if (gapMs === undefined) return fail(counted, "exhausted", endedAt);
+  return { ...counted, state: { kind: "retrying", retryAt: endedAt + gapMs, notBefore } };
 }

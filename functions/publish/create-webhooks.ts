@@ -1,13 +1,13 @@
 import { together } from "../async/together.ts";
 import { retentionMs } from "../config/config.ts";
+import type { Leased } from "../dispatch/attempt.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
-import type { Urgency } from "../dispatch/decide.ts";
-import { followUp, proceedQuietly, type Staged, stage } from "../dispatch/dispatch.ts";
+import { proceed, remind, stage, type Urgency } from "../dispatch/dispatch.ts";
 import type { StoredEvent } from "../model/event.ts";
 import { createdAtOf, newWebhookId } from "../model/ids.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { SECOND_MS } from "../model/time.ts";
-import { expiryOf, MAX_HOLD_MS, type Webhook } from "../model/webhook.ts";
+import { expiryOf, MAX_HOLD_MS, statusOf, type Webhook } from "../model/webhook.ts";
 import { movePlanned, readPlanned } from "../store/webhooks.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
 
@@ -30,7 +30,7 @@ export interface Planned {
   replayOf?: string;
 }
 
-type Created = { staged: Staged } | { existing: Webhook } | undefined;
+type Created = { staged: Leased } | { existing: Webhook } | undefined;
 
 function draft(
   call: DispatchContext,
@@ -45,7 +45,7 @@ function draft(
     subscriptionKey: subscription.key,
     eventId: event.id,
     eventType: event.type,
-    status: "on_queue",
+    state: { kind: "new" },
     failures: 0,
     keepUntil: createdAtOf(id) + retentionMs(call.config),
     bodyUntil: event.expiresAt,
@@ -79,10 +79,9 @@ export async function createWebhooks(call: DispatchContext, plan: Planned[]): Pr
   const webhooks = await together(
     created.map(async (result) => {
       if (!result) return undefined;
-      if ("staged" in result) return proceedQuietly(call, result.staged);
-      // The request that made it may have died before it armed a timer.
-      if (result.existing.status === "on_queue")
-        await bestEffort(call, "follow up", followUp(call, result.existing));
+      if ("staged" in result) return proceed(call, result.staged);
+      if (statusOf(result.existing) === "on_queue")
+        await bestEffort(call, "remind", remind(call, result.existing));
       return result.existing;
     }),
   );

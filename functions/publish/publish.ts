@@ -3,7 +3,7 @@ import { together } from "../async/together.ts";
 import { Unavailable } from "../aws/fault.ts";
 import { retentionMs } from "../config/config.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
-import type { Urgency } from "../dispatch/decide.ts";
+import type { Urgency } from "../dispatch/dispatch.ts";
 import { countSometimes } from "../history/count-timer.ts";
 import type { StoredEvent } from "../model/event.ts";
 import { newWebhookId } from "../model/ids.ts";
@@ -27,7 +27,13 @@ export interface Publication {
 }
 
 export type Published =
-  { result: "created" | "repeated"; event: StoredEvent; webhooks: Webhook[] } | { result: "conflict" };
+  | {
+      result: "created" | "repeated";
+      event: StoredEvent;
+      webhooks: Webhook[];
+      audience: (Subscription | undefined)[];
+    }
+  | { result: "conflict" };
 
 /** The subscriptions that an event is for. Its data is parsed only if a filter asks. */
 export function audienceOf(tenant: Tenant, { type, data }: Pick<Publication, "type" | "data">): string[] {
@@ -100,5 +106,5 @@ export async function publish(
   // If the answer to our put was lost, the SDK sent it again, and that copy fails if anyone has changed the
   // event in between. The event is ours all the same if it holds the random webhook ids that we chose.
   const isOwn = created || (plan[0] !== undefined && plan[0].id === planned.plan[0]?.[1]);
-  return { result: isOwn ? "created" : "repeated", event, webhooks };
+  return { result: isOwn ? "created" : "repeated", event, webhooks, audience };
 }

@@ -1,6 +1,7 @@
 import { together } from "../async/together.ts";
 import { retentionMs } from "../config/config.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
+import type { Urgency } from "../dispatch/dispatch.ts";
 import type { StoredEvent } from "../model/event.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { isExpired, MAX_HOLD_MS, type Webhook } from "../model/webhook.ts";
@@ -33,7 +34,7 @@ export async function markReplayed(
 ): Promise<Webhook | undefined> {
   const revised = await revise(
     () => readWebhook(call.table, tenantId, id),
-    (webhook) => (webhook.status === "failed" && !webhook.replayId ? { ...webhook, ...mark } : webhook),
+    (webhook) => (webhook.state.kind === "failed" && !webhook.replayId ? { ...webhook, ...mark } : webhook),
     (webhook) => saveWebhook(call.table, webhook, call.clock.now()),
   );
   return revised?.after;
@@ -51,6 +52,7 @@ export async function replay(
   call: DispatchContext,
   event: StoredEvent,
   replays: Replay[],
+  urgency: Urgency,
 ): Promise<Webhook[]> {
   const { tenantId } = event;
   const expiresAt = call.clock.now() + retentionMs(call.config) + 2 * MAX_HOLD_MS;
@@ -61,6 +63,6 @@ export async function replay(
   );
   return createWebhooks(
     call,
-    replays.map((planned) => ({ ...planned, event, urgency: "normal", mayExist: true })),
+    replays.map((planned) => ({ ...planned, event, urgency, mayExist: true })),
   );
 }

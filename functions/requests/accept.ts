@@ -1,5 +1,5 @@
 import type { DispatchContext } from "../dispatch/context.ts";
-import type { Urgency } from "../dispatch/decide.ts";
+import type { Urgency } from "../dispatch/dispatch.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { type Publication, type Published, publish } from "../publish/publish.ts";
 import { ApiError } from "./errors.ts";

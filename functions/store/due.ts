@@ -1,17 +1,17 @@
+import type { Arrival } from "../model/runner.ts";
+import type { SubscriptionRef } from "../model/subscription.ts";
 import type { Timer } from "../model/timer.ts";
-import type { Lane } from "../model/webhook.ts";
-import { timerFor } from "./keys.ts";
+import { timerFor, unsentPartitions } from "./keys.ts";
 import { DUE_INDEX } from "./schema.ts";
+import { merge, pageSizeFor } from "./streams.ts";
 import type { Table } from "./table.ts";
 
 export interface Due {
   timer: Timer;
   dueAt: number;
-  lane: Lane;
-  held: boolean;
 }
 
-/** One shard of the due index, most overdue first. */
+/** One of the shards that the sweep reads, most overdue first. */
 export async function* scanDue(
   table: Table,
   partition: string,
@@ -19,7 +19,26 @@ export async function* scanDue(
   to: number,
 ): AsyncGenerator<Due> {
   for await (const item of table.query({ index: DUE_INDEX, partition, from, to, pageSize: 500 })) {
-    const lane = item.lane === "bulk" ? "bulk" : "timers";
-    yield { timer: timerFor(item), dueAt: item.dueAt as number, lane, held: item.held === true };
+    yield { timer: timerFor(item), dueAt: item.dueAt as number };
   }
+}
+
+/** An endpoint's retries, and the ends of its holds, soonest first. The index lags, so these are candidates. */
+export function scanEndpointDue(
+  table: Table,
+  { tenantId, key }: SubscriptionRef,
+  expect: number,
+): AsyncGenerator<Arrival> {
+  const partitions = unsentPartitions(tenantId, key);
+  const query = {
+    index: DUE_INDEX,
+    from: 0,
+    to: Number.MAX_SAFE_INTEGER,
+    pageSize: pageSizeFor(expect, partitions.length),
+  };
+  async function* shard(partition: string): AsyncGenerator<Arrival> {
+    for await (const item of table.query({ ...query, partition }))
+      yield { id: item.sk, dueAt: item.dueAt as number };
+  }
+  return merge(partitions.map(shard), (a, b) => a.dueAt < b.dueAt);
 }

@@ -4,7 +4,8 @@ import { duePartition, keys } from "./keys.ts";
 import { swap } from "./revisions.ts";
 import type { Table } from "./table.ts";
 
-function fromItem({ space, ...item }: Item): Job {
+/** Format 1 paced a job with `stepSize` and `setbacks`, and named its queue in `lane`. */
+function fromItem({ space, stepSize, setbacks, lane, ...item }: Item): Job {
   return fieldsOf<Job>({ ...item, tenantId: space });
 }
 
@@ -20,7 +21,6 @@ export function saveJob(table: Table, job: Job): Promise<Job | undefined> {
     space,
     ...keys.job(job.tenantId, job.key),
     due_pk,
-    lane: "bulk",
   }));
 }
 

@@ -16,6 +16,8 @@ const PREFIX = {
   tenant: "T",
   token: "K",
   subscription: "S",
+  runner: "Q",
+  /** Only format 1 wrote these. They are still erased with their tenant. */
   rate: "R",
   event: "E",
   webhook: "W",
@@ -49,7 +51,8 @@ export const keys = {
     pk: `${PREFIX.subscription}#${tenantId}`,
     sk: key,
   }),
-  rate: (tenantId: string, name: string): Key => ({ pk: `${PREFIX.rate}#${tenantId}`, sk: name }),
+  runner: (tenantId: string, key: string): Key => ({ pk: `${PREFIX.runner}#${tenantId}`, sk: key }),
+  share: (tenantId: string): Key => ({ pk: `${PREFIX.runner}#${tenantId}`, sk: "share" }),
   webhook: (tenantId: string, id: string): Key => ({ pk: sharded(PREFIX.webhook, tenantId, id), sk: id }),
   attempt: (tenantId: string, id: string, name: string): Key => ({
     pk: sharded(PREFIX.attempt, tenantId, id),
@@ -76,9 +79,9 @@ export function webhookPartitions(tenantId: string): string[] {
 
 /** Everything that a tenant owns. Jobs come last, since the job that erases them is among them. */
 export function partitionsOf(tenantId: string): string[] {
-  const { token, subscription, rate, idempotency, tally, webhook, event, attempt, job } = PREFIX;
+  const { token, subscription, runner, rate, idempotency, tally, webhook, event, attempt, job } = PREFIX;
   return [
-    ...[token, subscription, rate, idempotency, tally].map((prefix) => `${prefix}#${tenantId}`),
+    ...[token, subscription, runner, rate, idempotency, tally].map((prefix) => `${prefix}#${tenantId}`),
     ...[webhook, event, attempt].flatMap((prefix) => allShards(prefix, tenantId)),
     `${job}#${tenantId}`,
   ];
@@ -90,17 +93,23 @@ export function duePartition(randomKey: string): string {
   return String(shardOf(randomKey, DUE_SHARDS));
 }
 
+const TIMER_KIND_OF: Record<string, Timer["kind"]> = {
+  [PREFIX.webhook]: "webhook",
+  [PREFIX.job]: "job",
+  [PREFIX.runner]: "runner",
+};
+
 /** The timer for an item in the due index. */
 export function timerFor({ pk, sk }: Key): Timer {
-  const [prefix, tenantId = ""] = pk.split("#");
-  const kind = prefix === PREFIX.webhook ? "webhook" : prefix === PREFIX.job ? "job" : "subscription";
-  return { kind, tenantId, key: sk };
+  const [prefix = "", tenantId = ""] = pk.split("#");
+  return { kind: TIMER_KIND_OF[prefix] ?? "subscription", tenantId, key: sk };
 }
 
 export function tenantIdOf({ pk }: Key): string {
   return pk.split("#")[1] ?? "";
 }
 
+/** A subscription's own partitions, which have the same names in both indexes. */
 export function unsentPartition(tenantId: string, subscriptionKey: string, id: string): string {
   return `${tenantId}#${subscriptionKey}#${shardOf(id, STATE_SHARDS)}`;
 }

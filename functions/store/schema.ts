@@ -12,7 +12,7 @@ export interface IndexSchema {
   projected: string[];
 }
 
-/** All open work, by when it is due. */
+/** Work by when it is due: in shards that the sweep reads, and each endpoint's retries in shards of its own. */
 export const DUE_INDEX: IndexSchema = {
   name: "due",
   partitionKey: { name: "due_pk", type: "S" },

@@ -1,16 +1,21 @@
 import { together } from "../async/together.ts";
 
 /** Merges streams that are each in order of `id` into one that is. */
-export async function* mergeById<T extends { id: string }>(
+export function mergeById<T extends { id: string }>(
   streams: AsyncIterator<T>[],
   newestFirst = false,
+): AsyncGenerator<T> {
+  return merge(streams, (a, b) => a.id > b.id === newestFirst);
+}
+
+export async function* merge<T>(
+  streams: AsyncIterator<T>[],
+  precedes: (a: T, b: T) => boolean,
 ): AsyncGenerator<T> {
   const firsts = await together(streams.map(async (stream) => ({ stream, next: await stream.next() })));
   const heads = firsts.flatMap(({ stream, next }) => (next.done ? [] : [{ stream, value: next.value }]));
   while (heads.length > 0) {
-    const head = heads.reduce((best, other) =>
-      other.value.id > best.value.id === newestFirst ? other : best,
-    );
+    const head = heads.reduce((best, other) => (precedes(other.value, best.value) ? other : best));
     yield head.value;
     const next = await head.stream.next();
     if (next.done) heads.splice(heads.indexOf(head), 1);
@@ -18,11 +23,13 @@ export async function* mergeById<T extends { id: string }>(
   }
 }
 
-/** Stops reading as soon as it has `count`. */
-export async function take<T>(stream: AsyncIterable<T>, count = Number.POSITIVE_INFINITY): Promise<T[]> {
+/** Stops reading as soon as it has `count`, and leaves the stream open for more. */
+export async function take<T>(stream: AsyncIterator<T>, count = Number.POSITIVE_INFINITY): Promise<T[]> {
   const taken: T[] = [];
-  for await (const value of stream) {
-    if (taken.push(value) >= count) break;
+  while (taken.length < count) {
+    const next = await stream.next();
+    if (next.done) break;
+    taken.push(next.value);
   }
   return taken;
 }

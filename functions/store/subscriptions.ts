@@ -1,11 +1,11 @@
 import {
   dueAtOf,
-  laneOf,
   type Subscription,
   type SubscriptionRef,
   type SubscriptionStatus,
 } from "../model/subscription.ts";
 import { EVERYTHING } from "./expressions.ts";
+import { upgradeSubscription } from "./format-1.ts";
 import { fieldsOf } from "./items.ts";
 import { duePartition, keys, tenantIdOf } from "./keys.ts";
 import { swap } from "./revisions.ts";
@@ -20,8 +20,8 @@ export async function readSubscriptionRecord(
 ): Promise<Subscription | undefined> {
   const item = await table.get(keys.subscription(ref.tenantId, ref.key));
   if (!item) return undefined;
-  const { dueAt, lane, space, chores, ...fields } = item;
-  return fieldsOf<Subscription>({ ...fields, tenantId: space, outbox: chores });
+  const { dueAt, ...fields } = item;
+  return item.load ? fieldsOf<Subscription>(fields) : upgradeSubscription(fields);
 }
 
 export async function readSubscription(
@@ -39,12 +39,10 @@ export function saveSubscription(
 ): Promise<Subscription | undefined> {
   const { tenantId, key, tenantKey, status, deleted } = subscription;
   const dueAt = dueAtOf(subscription);
-  return swap(table, subscription, ({ tenantId: space, outbox: chores, ...next }) => ({
+  return swap(table, subscription, (next) => ({
     ...next,
-    space,
-    chores,
     ...keys.subscription(tenantId, key),
-    ...(dueAt === undefined ? {} : { dueAt, due_pk: duePartition(key), lane: laneOf(subscription) }),
+    ...(dueAt === undefined ? {} : { dueAt, due_pk: duePartition(key) }),
     ...(deleted ? {} : { state_pk: `subscriptions#${status}`, state_sk: `${tenantKey}#${key}` }),
   }));
 }

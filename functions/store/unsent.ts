@@ -1,23 +1,14 @@
-import type { IdRange } from "../model/ids.ts";
+import { ALL_IDS, type IdRange } from "../model/ids.ts";
+import type { SubscriptionRef } from "../model/subscription.ts";
 import type { Counted } from "../model/tally.ts";
-import type { Webhook, WebhookStatus } from "../model/webhook.ts";
-import { unsentPartition, unsentPartitions } from "./keys.ts";
+import type { WebhookStatus } from "../model/webhook.ts";
+import { unsentPartitions } from "./keys.ts";
 import { STATE_INDEX } from "./schema.ts";
 import { mergeById, pageSizeFor } from "./streams.ts";
 import type { Table } from "./table.ts";
 
-/** `waiting` covers retries and their attempts alike, so that going between them does not move an index key. */
+/** `waiting` is a retry or its attempt, and `held` is anything in the endpoint's queue. */
 export type UnsentGroup = "waiting" | "held" | "failed";
-
-/** A webhook that succeeds at once never enters the index, so a healthy one pays nothing for it. */
-export function unsentKeys(webhook: Webhook): { state_pk?: string; state_sk?: string } {
-  if (webhook.status === "sent" || webhook.fresh) return {};
-  const group: UnsentGroup = webhook.status === "failed" ? "failed" : webhook.held ? "held" : "waiting";
-  return {
-    state_pk: unsentPartition(webhook.tenantId, webhook.subscriptionKey, webhook.id),
-    state_sk: `${group}#${webhook.id}`,
-  };
-}
 
 export interface UnsentScan {
   tenantId: string;
@@ -57,4 +48,23 @@ export function scanUnsent(table: Table, scan: UnsentScan): AsyncGenerator<Count
     );
   });
   return mergeById(streams, newestFirst);
+}
+
+/** One subscription's candidates, from the id `from` on. */
+export function scanEndpoint(
+  table: Table,
+  { tenantId, key }: SubscriptionRef,
+  {
+    groups,
+    from = ALL_IDS.from,
+    ...scan
+  }: Pick<UnsentScan, "groups" | "expect" | "newestFirst"> & { from?: string },
+): AsyncGenerator<Counted> {
+  return scanUnsent(table, {
+    ...scan,
+    tenantId,
+    subscriptionKeys: [key],
+    groups,
+    range: { ...ALL_IDS, from },
+  });
 }

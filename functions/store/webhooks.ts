@@ -1,27 +1,13 @@
 import type { IdRange } from "../model/ids.ts";
-import type { WebhookFilter } from "../model/tally.ts";
+import type { Counted, WebhookFilter } from "../model/tally.ts";
 import { bodyExtension, type Webhook } from "../model/webhook.ts";
 import { keepEvent } from "./events.ts";
 import { fieldsOf, type Item } from "./items.ts";
-import { duePartition, type Key, keys, webhookPartitions } from "./keys.ts";
+import { keys, webhookPartitions } from "./keys.ts";
 import { swap } from "./revisions.ts";
 import { mergeById, pageSizeFor } from "./streams.ts";
 import type { Table } from "./table.ts";
-import { unsentKeys } from "./unsent.ts";
-
-function toItem({ tenantId, id, ...fields }: Webhook): Key {
-  const due_pk = fields.dueAt === undefined ? undefined : duePartition(id);
-  return Object.assign(
-    fields,
-    keys.webhook(tenantId, id),
-    { due_pk },
-    unsentKeys({ tenantId, id, ...fields }),
-  );
-}
-
-function fromItem(item: Item, tenantId: string): Webhook {
-  return Object.assign(fieldsOf<Webhook>(item), { tenantId, id: item.sk });
-}
+import { fromItem, toItem } from "./webhook-items.ts";
 
 /** The one write behind every change of a webhook's state. Undefined if someone else wrote first. */
 export async function saveWebhook(table: Table, webhook: Webhook, now: number): Promise<Webhook | undefined> {
@@ -68,26 +54,42 @@ export interface Scan {
   newestFirst?: boolean;
   /** About how many rows the caller will read. */
   expect: number;
-  only?: (keyof Webhook)[];
+}
+
+function scanRows<Row extends { id: string }>(
+  table: Table,
+  { tenantId, range, filter, newestFirst, expect }: Scan,
+  toRow: (item: Item) => Row,
+  only?: string[],
+): AsyncGenerator<Row> {
+  const partitions = webhookPartitions(tenantId);
+  const query = {
+    ...range,
+    newestFirst,
+    pageSize: pageSizeFor(expect, partitions.length),
+    only,
+    where: { ...filter },
+  };
+  async function* shard(partition: string): AsyncGenerator<Row> {
+    for await (const item of table.query({ ...query, partition })) {
+      if (item.status && item.sk !== range.to) yield toRow(item);
+    }
+  }
+  return mergeById(partitions.map(shard), newestFirst);
 }
 
 /** A tenant's rows in order of creation, expired ones included. */
 export function scanWebhooks(table: Table, scan: Scan): AsyncGenerator<Webhook> {
-  const { tenantId, range, filter, newestFirst } = scan;
-  const partitions = webhookPartitions(tenantId);
-  const pageSize = pageSizeFor(scan.expect, partitions.length);
-  const only = scan.only && ["sk", ...scan.only];
-  async function* shard(partition: string): AsyncGenerator<Webhook> {
-    for await (const item of table.query({
-      partition,
-      ...range,
-      newestFirst,
-      pageSize,
-      only,
-      where: { ...filter },
-    })) {
-      if (item.status && item.sk !== range.to) yield fromItem(item, tenantId);
-    }
-  }
-  return mergeById(partitions.map(shard), newestFirst);
+  return scanRows(table, scan, (item) => fromItem(item, scan.tenantId));
+}
+
+export interface CountedRow extends Counted, Pick<Webhook, "keepUntil" | "expiresAt"> {
+  /** In its first attempt, and so not in the state index although it is open. */
+  fresh?: true;
+}
+
+/** The same rows, with only what it takes to count them. */
+export function scanForCounting(table: Table, scan: Scan): AsyncGenerator<CountedRow> {
+  const only = ["sk", "subscriptionKey", "eventType", "status", "fresh", "keepUntil", "expiresAt"];
+  return scanRows(table, scan, (item) => ({ ...fieldsOf<CountedRow>(item), id: item.sk }), only);
 }

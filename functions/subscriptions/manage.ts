@@ -1,19 +1,12 @@
 import type { DispatchContext } from "../dispatch/context.ts";
 import { armSubscription, changeSubscription } from "../endpoints/change.ts";
-import { momentOf } from "../endpoints/context.ts";
 import { openCredentials, sealCredentials } from "../endpoints/credentials.ts";
 import { closeNow, removeRule } from "../jobs/close.ts";
 import { type Credentials, moveTo, rotate, splitPassword } from "../model/credentials.ts";
 import type { RetryPolicy } from "../model/retry-policy.ts";
 import type { RoutingRule } from "../model/routing.ts";
-import {
-  loggableUrl,
-  markDeleted,
-  planPing,
-  type Subscription,
-  setStatus,
-  setUrl,
-} from "../model/subscription.ts";
+import { setStatus, setUrl } from "../model/status.ts";
+import { loggableUrl, markDeleted, type Subscription, wakeRunnerSoon } from "../model/subscription.ts";
 import { MAX_SUBSCRIPTIONS, ruleOf, type Tenant } from "../model/tenant.ts";
 import { readSubscription, saveSubscription } from "../store/subscriptions.ts";
 import { changeTenant } from "../store/tenants.ts";
@@ -35,6 +28,8 @@ export interface NewSubscription {
   retryPolicy: RetryPolicy;
   timeoutSeconds: number;
   rateLimit?: number;
+  maxConcurrency?: number;
+  catchUp: boolean;
   verify: boolean;
 }
 
@@ -58,7 +53,7 @@ export async function createSubscription(
   const key = rule.subscriptionKey;
   if (!ruleOf(tenant, key) && tenant.rules.length >= MAX_SUBSCRIPTIONS) return "full";
 
-  const moment = momentOf(call);
+  const now = call.clock.now();
   const { url, password } = splitPassword(fullUrl);
   const fields = {
     ...settings,
@@ -68,14 +63,16 @@ export async function createSubscription(
     url,
     urlVersion: 0,
     status: verify ? ("PENDING" as const) : ("ACTIVE" as const),
-    statusChangedAt: moment.now,
-    createdAt: moment.now,
-    health: { timeouts: 0 },
+    statusChangedAt: now,
+    createdAt: now,
+    heldSince: verify ? now : undefined,
+    health: {},
+    load: {},
     outbox: [],
   };
   const draft = await withCredentials(call, fields, { secret, oldSecrets: [], headers, password });
   const stored =
-    (await saveSubscription(call.table, planPing(draft, 0, moment))) ??
+    (await saveSubscription(call.table, verify ? wakeRunnerSoon(draft, now) : draft)) ??
     (await readSubscription(call.table, tenantId, key));
   if (!stored) return "gone";
 
@@ -86,7 +83,7 @@ export async function createSubscription(
   );
   if (!routed) return "gone";
   if (!ruleOf(routed, key)) {
-    await changeSubscription(call, stored, (current) => markDeleted(current, moment.now));
+    await changeSubscription(call, stored, (current) => markDeleted(current, now));
     return "full";
   }
   audit(call, "subscription.created", { tenant: tenant.key, subscription: key, url: loggableUrl(url) });
@@ -101,7 +98,12 @@ export async function createSubscription(
 
 export interface SubscriptionChange {
   rule: Partial<RoutingRule>;
-  settings: Partial<Pick<Subscription, "description" | "retryPolicy" | "timeoutSeconds" | "rateLimit">>;
+  settings: Partial<
+    Pick<
+      Subscription,
+      "description" | "retryPolicy" | "timeoutSeconds" | "rateLimit" | "maxConcurrency" | "catchUp"
+    >
+  >;
   url?: string;
   verify: boolean;
   status?: "ACTIVE" | "DISABLED";
@@ -117,19 +119,15 @@ export async function updateSubscription(
 ): Promise<SubscriptionWithRule | undefined> {
   const apply = async (current: Subscription): Promise<Subscription> => {
     if (current.deleted) return current;
-    const moment = momentOf(call);
+    const now = call.clock.now();
     const fullUrl = change.url ?? current.url;
     const { url } = splitPassword(fullUrl);
     const credentials = change.credentials(
       moveTo(await openCredentials(call, current), current.url, fullUrl),
       url,
     );
-    const moved = setUrl({ ...current, ...change.settings }, url, change.verify && !change.status, moment);
-    return withCredentials(
-      call,
-      change.status ? setStatus(moved, change.status, moment) : moved,
-      credentials,
-    );
+    const moved = setUrl({ ...current, ...change.settings }, url, change.verify && !change.status, now);
+    return withCredentials(call, change.status ? setStatus(moved, change.status, now) : moved, credentials);
   };
   const subscription = await changeSubscription(
     call,

@@ -7,7 +7,7 @@ import { TIMER_KINDS, type Timer } from "../model/timer.ts";
 // Only the worker reads timers, so no other function's cold start builds this.
 const messageSchema = once(() =>
   z.object({
-    v: z.literal(FORMAT_VERSION),
+    v: z.int().min(1).max(FORMAT_VERSION),
     kind: z.enum(TIMER_KINDS),
     space: z.string(),
     key: z.string(),

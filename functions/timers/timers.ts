@@ -5,13 +5,27 @@ import { awsErrorName, callAws, Unavailable } from "../aws/fault.ts";
 import type { Environment } from "../config/config.ts";
 import { type Clock, formatTime, MINUTE_MS, SECOND_MS } from "../model/time.ts";
 import type { Timer } from "../model/timer.ts";
-import type { Lane } from "../model/webhook.ts";
 import { encodeTimer, scheduleNameOf } from "./message.ts";
 
 const MAX_SQS_DELAY_MS = 900 * SECOND_MS;
 
 /** Scheduler fires at some point in the minute asked for, so it is asked early and the worker arms the rest. */
 const SCHEDULER_LEAD_MS = 3 * MINUTE_MS;
+
+/** SQS counts whole seconds. A runner's timer comes up to this early, and the runner sleeps for the rest. */
+export const RUNNER_LEAD_MS = 900;
+
+/** Background work has a queue and a concurrency cap of its own, so it cannot delay a delivery. */
+type Lane = "timers" | "bulk";
+
+function laneOf({ kind }: Timer): Lane {
+  return kind === "job" || kind === "count" ? "bulk" : "timers";
+}
+
+function delaySecondsOf({ timer, dueAt }: Armed, now: number): number {
+  const delayMs = dueAt - now - (timer.kind === "runner" ? RUNNER_LEAD_MS : 0);
+  return Math.ceil(Math.min(Math.max(delayMs, 0), MAX_SQS_DELAY_MS) / SECOND_MS);
+}
 
 interface Armed {
   timer: Timer;
@@ -33,7 +47,8 @@ export class Timers {
   }
 
   /** Has the worker look at an item at `dueAt`. */
-  arm(timer: Timer, dueAt: number, lane: Lane = "timers"): Promise<void> {
+  arm(timer: Timer, dueAt: number): Promise<void> {
+    const lane = laneOf(timer);
     return dueAt - this.clock.now() <= MAX_SQS_DELAY_MS
       ? this.enqueue[lane]({ timer, dueAt })
       : this.limit(() => this.schedule({ timer, dueAt }, lane));
@@ -45,7 +60,7 @@ export class Timers {
     const Entries = batch.map(({ timer, dueAt }, index) => ({
       Id: String(index),
       MessageBody: encodeTimer(timer, dueAt),
-      DelaySeconds: Math.ceil(Math.min(Math.max(dueAt - now, 0), MAX_SQS_DELAY_MS) / SECOND_MS),
+      DelaySeconds: delaySecondsOf({ timer, dueAt }, now),
       // On a standard queue this turns on fair queuing: one tenant's backlog does not go first.
       MessageGroupId: timer.tenantId,
     }));

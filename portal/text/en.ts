@@ -241,6 +241,8 @@ export const EN = {
       resend: "Resent by hand",
       replay: "Replay",
       release: "Released from hold",
+      probe: "Check on the endpoint",
+      catch_up: "Catch-up",
       ping: "Test",
     },
     reasons: {

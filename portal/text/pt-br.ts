@@ -245,6 +245,8 @@ export const PT_BR: Text = {
       resend: "Reenvio manual",
       replay: "Repetição",
       release: "Liberado da retenção",
+      probe: "Verificação do endpoint",
+      catch_up: "Recuperação do atraso",
       ping: "Teste",
     },
     reasons: {

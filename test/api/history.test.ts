@@ -66,7 +66,7 @@ describe("a long history", () => {
   test("gives the same lists and stats from tallies as from its rows, as statuses change and rows expire", async () => {
     const verdicts = { ok: () => 200, dead: () => 400, late: ({ attempt }) => (attempt === 1 ? 500 : 200) };
     const { reknock, tenant, receiver, subscription } = await startScene({
-      answer: (request) => verdicts[request.id.split("-")[0]](request),
+      answer: (request) => (request.isPing ? 200 : verdicts[request.id.split("-")[0]](request)),
       subscription: { retry_policy: [6 * 3600] },
     });
     const second = await tenant.subscribe(receiver, { event_types: ["rare"], retry_policy: [6 * 3600] });

@@ -55,6 +55,7 @@ export async function startAccount(reknock) {
     adminTokenSecretArn: reknock.env.REKNOCK_ADMIN_TOKEN_SECRET,
     tableName: reknock.env.REKNOCK_TABLE,
     scheduleGroup: reknock.env.REKNOCK_SCHEDULE_GROUP,
+    scheduleTarget: { Arn: queues.timers.arn, RoleArn: reknock.env.REKNOCK_SCHEDULER_ROLE_ARN },
     queueUrls: Object.fromEntries(Object.entries(everyQueue).map(([name, { url }]) => [name, url])),
     functionNames: { sweeper: "sweeper" },
   };

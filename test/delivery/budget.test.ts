@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { DUE_PARTITIONS } from "../../functions/store/keys.ts";
 import { WriteMeter } from "../../local/write-units.ts";
+import { ASYNC } from "../support/api.ts";
 import { EXAMPLES, rawEvent } from "../support/examples.ts";
-import { HOUR, MINUTE, startScene } from "../support/reknock.ts";
+import { HOUR, MINUTE, SECOND, startScene } from "../support/reknock.ts";
 
 async function meteredScene(options = {}) {
   const scene = await startScene(options);
@@ -46,16 +47,37 @@ test("real payloads take at most 6.5 write units on average", async () => {
   expect(meter.units / EXAMPLES.length).toBeLessThanOrEqual(6.5);
 });
 
-test("a failed retry takes at most eight write units, even with a full response excerpt", async () => {
+test("a failed retry takes eight write units, even with a full response excerpt, and its runner four", async () => {
   const { reknock, receiver, publish, meter, reset } = await meteredScene({
-    answer: (_request, response) => void response.writeHead(500).end("e".repeat(5000)),
+    answer: ({ isPing }, response) => (isPing ? 200 : void response.writeHead(500).end("e".repeat(5000))),
   });
   await publish(SMALL);
-  await reknock.advance(MINUTE - 1);
+  await reknock.advance(MINUTE - SECOND);
   reset();
-  await reknock.advance(1);
+  await reknock.advance(2 * SECOND);
   expect(receiver.events).toHaveLength(2);
-  expect(meter.units).toBe(8);
+  expect(meter.units).toBe(8 + 4);
+});
+
+test("a webhook that is held through an outage and then sent takes six write units", async () => {
+  const { reknock, tenant, subscription, meter, reset } = await meteredScene();
+  await tenant.patch(subscription.path, { status: "DISABLED" });
+  await reknock.advance(MINUTE);
+  reset();
+  await tenant.publishMany(200);
+  await tenant.patch(subscription.path, { status: "ACTIVE" });
+  await reknock.advance(SECOND);
+  expect(await tenant.count("status=sent")).toBe(200);
+  expect(Math.floor(meter.units / 200)).toBe(6);
+});
+
+test("a backlog of any size is one timer and one row of a sweep", async () => {
+  const { reknock, tenant } = await meteredScene();
+  await tenant.publishMany(500, undefined, ASYNC);
+  expect(reknock.standIns.queues.timers.messages).toHaveLength(1);
+  reknock.clock.at += 10 * MINUTE;
+  expect(await reknock.functions.sweeper({})).toEqual({ armed: 1 });
+  expect(reknock.logs.findLast((line) => "OldestOverdueSeconds" in line).OldestOverdueSeconds).toBe(600);
 });
 
 test("a fan-out writes its payload once and adds no round trips", async () => {

@@ -4,8 +4,8 @@ import { MINUTE, SECOND, startScene } from "../support/reknock.ts";
 
 const hang = () => undefined;
 
-test("after three timeouts, first attempts leave the API for the bulk queue until the endpoint answers", async () => {
-  const { reknock, tenant, receiver, publishOne } = await startScene({
+test("after three timeouts, publishers leave an endpoint to its runner until it answers quickly again", async () => {
+  const { reknock, tenant, receiver, subscription, publishOne } = await startScene({
     answer: hang,
     subscription: { timeout_seconds: 1 },
   });
@@ -15,29 +15,26 @@ test("after three timeouts, first attempts leave the API for the bulk queue unti
   );
 
   const queued = await publishOne();
-  expect([queued.status, receiver.events.length]).toEqual(["on_queue", 3]);
-  expect(reknock.standIns.queues.bulk.messages).toHaveLength(1);
+  expect([queued.status, queued.wait_reason, receiver.events.length]).toEqual(["on_queue", "paced", 3]);
+  expect((await tenant.get(subscription.path)).body).toMatchObject({
+    flow: "paced",
+    flow_reason: "slow",
+    waiting_since: queued.created_at,
+    last_error_code: "timeout",
+  });
 
   receiver.answerWith(200);
-  await reknock.advance();
-  expect((await tenant.webhook(queued)).status).toBe("sent");
+  await reknock.advance(MINUTE);
+  expect(await tenant.count("status=sent")).toBe(4);
+  expect((await tenant.get(subscription.path)).body).toMatchObject({
+    flow: "direct",
+    waiting_since: null,
+    last_error: null,
+  });
   expect((await publishOne()).status).toBe("sent");
 });
 
-test("a slow endpoint's earlier timers are moved to the bulk queue, not run beside the others", async () => {
-  const { reknock, receiver, publishOne } = await startScene({
-    answer: hang,
-    subscription: { timeout_seconds: 1 },
-  });
-  await Promise.all([publishOne(), publishOne(), publishOne()]);
-  reknock.clock.at += MINUTE;
-  const [timers] = reknock.sources;
-  timers.poll();
-  await timers.idle();
-  expect([receiver.events.length, reknock.standIns.queues.bulk.messages.length]).toEqual([3, 3]);
-});
-
-test("of ten timers in one batch, nine are sent while the tenth hangs", async () => {
+test("of ten retries that are due together, nine are sent while the tenth hangs", async () => {
   const { reknock, tenant, receiver } = await startScene({
     answer: () => 500,
     subscription: { retry_policy: [5] },

@@ -24,43 +24,54 @@ test("an endpoint dies and comes back, and its owner misses nothing", async () =
     subscription: { retry_policy: "fast" },
   });
   const notices = await listenAsPlatform(reknock);
-  const since = new Date(reknock.clock.at).toISOString();
   await tenant.publishMany(5, (index) => ({ event_id: `before-${index}` }));
   await reknock.advance(5 * MINUTE);
 
   receiver.answerWith(502);
-  await tenant.publishMany(30, (index) => ({ event_id: `dead-${index}` }));
+  const first = await tenant.publishMany(30, (index) => ({ event_id: `first-${index}` }));
   await reknock.advance(3 * HOUR);
   expect(await tenant.statusOf(subscription)).toBe("ERROR");
   expect(notices("subscription.status_changed")).toMatchObject([
     { tenant_key: "acme", status: "ERROR", previous_status: "ACTIVE" },
   ]);
   expect(notices("subscription.failing")).toHaveLength(1);
+  expect(notices("webhook.failed")).toEqual([]);
+
+  const held = await tenant.publishMany(1000, (index) => ({ event_id: `held-${index}` }));
+  expect(held[999].webhooks).toMatchObject([
+    { status: "on_queue", held: true, wait_reason: "down", next_attempt_at: null, attempts_made: 0 },
+  ]);
+  await reknock.advance(HOUR);
+  expect((await tenant.get(subscription.path)).body).toMatchObject({
+    flow: "down",
+    flow_reason: "outage",
+    last_error: "HTTP 502",
+    waiting_since: first[0].webhooks[0].created_at,
+  });
+
+  receiver.requests.length = 0;
+  receiver.answerWith(200);
+  await reknock.advance(5 * MINUTE + 5 * SECOND);
+  expect((await tenant.get(subscription.path)).body).toMatchObject({
+    status: "ACTIVE",
+    flow: "direct",
+    waiting_since: null,
+  });
+  expect(receiver.events.map(({ id }) => id).sort()).toEqual(
+    [...first, ...held].map(({ event_id }) => event_id).sort(),
+  );
+});
+
+test("the platform is told of ten dead letters an hour, and that more may follow", async () => {
+  const { reknock, tenant } = await startScene({ answer: () => 500, subscription: { retry_policy: [] } });
+  const notices = await listenAsPlatform(reknock);
+  await tenant.publishMany(15);
+  await reknock.advance(MINUTE);
   expect(
     notices("webhook.failed")
       .map(({ muted_until }) => muted_until !== null)
       .sort(),
   ).toEqual([...Array(9).fill(false), true]);
-
-  const held = await tenant.publishMany(1000, (index) => ({ event_id: `held-${index}` }));
-  expect(held[999].webhooks).toMatchObject([
-    { status: "on_queue", held: true, next_attempt_at: null, attempts_made: 0 },
-  ]);
-  await reknock.advance(HOUR);
-
-  receiver.requests.length = 0;
-  receiver.answerWith(200);
-  await reknock.advance(30 * MINUTE);
-  expect(await tenant.statusOf(subscription)).toBe("ACTIVE");
-  expect(receiver.events.map(({ id }) => id).sort()).toEqual(held.map(({ event_id }) => event_id).sort());
-
-  receiver.requests.length = 0;
-  const { job_key } = (await tenant.post(`${subscription.path}/recover`, { since })).body;
-  await reknock.advance(MINUTE);
-  expect((await tenant.get(`/v1/jobs/${job_key}`)).body).toMatchObject({ status: "done", replayed: 30 });
-  expect(receiver.events.map(({ id }) => id).sort()).toEqual(
-    Array.from({ length: 30 }, (_, index) => `dead-${index}`).sort(),
-  );
 });
 
 describe("ERROR", () => {
@@ -89,33 +100,50 @@ describe("ERROR", () => {
   test("retries under way go on in it, and one that succeeds ends it", async () => {
     const { reknock, tenant, receiver, subscription, publishOne } = await startScene({
       answer: () => 500,
-      subscription: { retry_policy: [10] },
+      subscription: { retry_policy: [7] },
     });
     await publishOne();
     await reknock.advance(5 * SECOND);
     const later = await publishOne();
-    await reknock.advance(5 * SECOND);
+    await reknock.advance(3 * SECOND);
     expect(await tenant.statusOf(subscription)).toBe("ERROR");
     const held = await publishOne();
     receiver.answerWith(200);
     await reknock.advance(5 * SECOND);
-    expect(receiver.pings).toHaveLength(0);
     for (const webhook of [later, held]) expect((await tenant.webhook(webhook)).status).toBe("sent");
   });
 
-  test("an endpoint that answers pings with a 4xx gets one held webhook an hour", async () => {
+  test("an endpoint that refuses pings is probed with each held webhook in turn, which uses up nothing", async () => {
     const { reknock, tenant, receiver, subscription } = await sceneInError();
-    await tenant.publishMany(5, (index) => ({ event_id: `held-${index}` }));
-    receiver.answerWith(400);
-    await reknock.advance(2 * HOUR + 30 * MINUTE);
-    expect([...new Set(receiver.events.slice(2).map(({ id }) => id))]).toEqual([
-      "held-0",
-      "held-1",
-      "held-2",
-    ]);
-    receiver.answer = ({ isPing }) => (isPing ? 400 : 200);
-    await reknock.advance(HOUR);
-    expect([await tenant.statusOf(subscription), await tenant.count("status=sent")]).toEqual(["ACTIVE", 2]);
+    const [{ webhooks }] = await tenant.publishMany(3, (index) => ({ event_id: `held-${index}` }));
+    await reknock.advance(MINUTE + SECOND);
+    expect(receiver.events.slice(2).map(({ id }) => id)).toEqual(["held-0", "held-1", "held-2", "held-0"]);
+    expect(await tenant.webhook(webhooks[0])).toMatchObject({
+      held: true,
+      number_of_attempts: 0,
+      attempts_made: 2,
+    });
+    expect((await tenant.attempts(webhooks[0])).map(({ trigger }) => trigger)).toEqual(["probe", "probe"]);
+    receiver.answer = ({ isPing }) => (isPing ? 500 : 200);
+    await reknock.advance(20 * SECOND);
+    expect([await tenant.statusOf(subscription), await tenant.count("status=sent")]).toEqual(["ACTIVE", 3]);
+  });
+
+  test("a 410 brings it at once", async () => {
+    const { tenant, subscription, publishOne } = await startScene({ answer: () => 410 });
+    await publishOne();
+    expect([await tenant.statusOf(subscription), (await publishOne()).held]).toEqual(["ERROR", true]);
+  });
+
+  test("a bad event from before a change of URL does not cause it", async () => {
+    const { reknock, tenant, receiver, subscription, publishOne } = await startScene({
+      answer: ({ id }) => (id === "bad" ? 500 : 200),
+    });
+    await publishOne({ event_id: "bad" });
+    await tenant.patch(subscription.path, { url: `${receiver.url}/new`, verify: false });
+    await tenant.publishMany(24);
+    await reknock.advance(DAY);
+    expect([await tenant.count("status=failed"), await tenant.statusOf(subscription)]).toEqual([1, "ACTIVE"]);
   });
 
   test("the admin sees it across tenants", async () => {
@@ -132,15 +160,14 @@ describe("holds", () => {
     const { reknock, tenant, subscription, publishOne } = await startScene();
     await tenant.patch(subscription.path, { status: "DISABLED" });
     reknock.aws.intercept = async (call, send) => {
-      if (call.input.Item?.held) {
+      if (call.from === "api" && call.input.Item?.held) {
         await tenant.patch(subscription.path, { status: "ACTIVE" });
         await reknock.advance();
-        reknock.dropTimers();
       }
       return send();
     };
     const webhook = await publishOne();
-    await reknock.advance();
+    await reknock.advance(SECOND);
     expect([webhook.held, (await tenant.webhook(webhook)).status]).toEqual([true, "sent"]);
   });
 
@@ -174,18 +201,18 @@ describe("holds", () => {
     expect(notices("webhook.failed")).toMatchObject([{ webhook_key: webhook.webhook_key }]);
   });
 
-  test("a release stops when the endpoint fails again, and resumes when it is back", async () => {
+  test("a release slows down when the endpoint is overloaded again, and goes on when it is back", async () => {
     const { reknock, tenant, receiver, subscription } = await startScene({
-      answer: () => (receiver.events.length > 30 ? 500 : 200),
+      answer: () => (receiver.events.length > 30 ? 503 : 200),
     });
     await tenant.patch(subscription.path, { status: "DISABLED" });
     await tenant.publishMany(300);
     await tenant.patch(subscription.path, { status: "ACTIVE" });
-    await reknock.advance(SECOND);
-    expect(receiver.events).toHaveLength(10 + 20 + 40);
+    await reknock.advance(15 * SECOND);
+    expect(receiver.events.length).toBeLessThan(200);
     receiver.answerWith(200);
     await reknock.advance(2 * MINUTE);
-    expect([await tenant.count("status=sent"), receiver.events.length]).toEqual([300, 340]);
+    expect(await tenant.count("status=sent")).toBe(300);
   });
 
   test("a release survives the loss of every timer", async () => {
@@ -209,11 +236,19 @@ describe("pings", () => {
       answer: () => 401,
       subscription: { verify: true },
     });
+    const notices = await listenAsPlatform(reknock);
     const createdAt = reknock.clock.at;
     expect(subscription.status).toBe("PENDING");
     const held = await publishOne();
     await reknock.advance(12 * MINUTE);
-    expect(receiver.pings.map(({ at }) => (at - createdAt) / SECOND)).toEqual([0, 15, 60, 360, 660]);
+    const ages = receiver.pings.map(({ at }) => (at - createdAt) / SECOND);
+    const gaps = ages.slice(1).map((age, index) => age - ages[index] - Math.max(15, ages[index] / 10));
+    expect([ages.length > 20, gaps.filter((late) => Math.abs(late) > 0.2)]).toEqual([true, []]);
+    expect((await tenant.get(subscription.path)).body).toMatchObject({
+      failing_since: subscription.created_at,
+      last_error: "HTTP 401",
+    });
+    expect(notices("subscription.failing")).toMatchObject([{ last_error: "HTTP 401" }]);
     expect((await tenant.list("event_type=ping")).data).toMatchObject([
       { status: "failed", attempts_made: 1 },
     ]);
@@ -226,17 +261,17 @@ describe("pings", () => {
       "sent",
     ]);
     await reknock.advance(DAY);
-    expect(receiver.pings).toHaveLength(6);
+    expect(receiver.pings).toHaveLength(ages.length + 1);
   });
 
-  test("they become hourly after a day, and their timers do not pile up", async () => {
+  test("they come every five minutes in the end, and their timers do not pile up", async () => {
     const { reknock, tenant, receiver, subscription } = await sceneInError();
     for (let change = 0; change < 3; change++)
       await tenant.patch(subscription.path, { url: `${receiver.url}/${change}` });
-    await reknock.advance(DAY + HOUR);
+    await reknock.advance(2 * HOUR);
     receiver.requests.length = 0;
-    await reknock.advance(5 * HOUR);
-    expect(receiver.pings).toHaveLength(5);
+    await reknock.advance(10 * 299 * SECOND);
+    expect(receiver.pings).toHaveLength(10);
     expect(reknock.standIns.queues.timers.messages.length).toBeLessThanOrEqual(1);
   });
 

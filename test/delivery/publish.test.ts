@@ -45,6 +45,7 @@ test("an event is stored, then delivered inside the request, signed", async () =
         last_error_code: null,
         failure_reason: null,
         held: false,
+        wait_reason: null,
         replay_of: null,
       },
     ],

@@ -24,7 +24,7 @@ test("twenty resends at once, racing a timer and a sweep, make one request", asy
   const { reknock, tenant, receiver, publishOne } = await startScene({ answer: () => 500 });
   const webhook = await publishOne();
   let answer;
-  receiver.answer = () => new Promise((resolve) => (answer = resolve));
+  receiver.answer = ({ isPing }) => (isPing ? 500 : new Promise((resolve) => (answer = resolve)));
   reknock.clock.at += MINUTE;
 
   const refusals = [];

@@ -97,15 +97,15 @@ describe("timers are only hints", () => {
     const { reknock, tenant, receiver } = await startScene({
       answer: ({ attempt }) => (attempt < 5 ? 500 : 200),
     });
-    await tenant.publishMany(10);
-    await tenant.publishMany(10, undefined, { headers: { prefer: "respond-async" } });
+    await tenant.publishMany(5);
+    await tenant.publishMany(5, undefined, { headers: { prefer: "respond-async" } });
     for (let sweeps = 0; sweeps < 20; sweeps++) {
       reknock.dropTimers();
       await reknock.advance(5 * MINUTE);
       await reknock.sweep();
     }
-    expect(await tenant.count("status=sent")).toBe(20);
-    expect(receiver.events).toHaveLength(100);
+    expect(await tenant.count("status=sent")).toBe(10);
+    expect(receiver.events).toHaveLength(50);
   });
 
   test("timers that are doubled and early send nothing twice and nothing early", async () => {

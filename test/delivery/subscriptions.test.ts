@@ -174,11 +174,10 @@ describe("headers and a password in the URL", () => {
 test("a rate limit holds across concurrent requests, and the excess uses no attempts", async () => {
   const { reknock, tenant, receiver, publishOne } = await startScene({ subscription: { rate_limit: 5 } });
   await Promise.all([tenant.publishMany(20), ...Array.from({ length: 10 }, () => publishOne())]);
-  expect(await tenant.count("status=on_queue")).toBe(29);
+  expect(await tenant.count("status=on_queue")).toBe(30);
   await reknock.advance(MINUTE);
-  const perSecond = new Map();
-  for (const { at } of receiver.events) perSecond.set(at, (perSecond.get(at) ?? 0) + 1);
-  expect([...perSecond.values()]).toEqual([1, 5, 5, 5, 5, 5, 4]);
+  const gaps = receiver.events.slice(1).map(({ at }, index) => at - receiver.events[index].at);
+  expect(gaps.filter((gapMs) => gapMs < 195 || gapMs > 210)).toEqual([]);
   expect(
     (await tenant.list()).data.filter(
       ({ status, attempts_made }) => status !== "sent" || attempts_made !== 1,

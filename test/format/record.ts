@@ -49,7 +49,9 @@ export async function recordSample() {
   await subscribe("held", "/down", { verify: true });
   await publish("held");
   await subscribe("limited", "", { rate_limit: 1 });
-  await acme.publishMany(2, (index) => ({ event_id: `limited-${index}`, event_type: "limited" }));
+  await publish("limited", { event_id: "limited-0" });
+  await reknock.advance();
+  await publish("limited", { event_id: "limited-1" });
   await publish("sent", { event_id: "6F9619FF-8B86-4011-B42D-00C04FC964FF" }, ASYNC);
   const { job_key } = (await acme.post(`${dead.path}/recover`, { since: "2020-01-01" })).body;
   await acme.delete((await subscribe("deleted", "")).path);

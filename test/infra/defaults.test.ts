@@ -56,9 +56,9 @@ test("the table, its encryption key, the ingest queues and the logs outlive the 
   expect(stack.one("DynamoDB::Table").Properties.WarmThroughput).toBeUndefined();
 });
 
-test("it fits a concurrency quota of 10: nothing is reserved, and the queues leave three for the rest", () => {
+test("it fits an ordinary account's concurrency quota: nothing is reserved, and the queues leave 300 for the rest", () => {
   const sources = stack.all("Lambda::EventSourceMapping").map(({ Properties }) => Properties);
-  expect(sources.map(({ ScalingConfig }) => ScalingConfig.MaximumConcurrency)).toEqual([3, 2, 2]);
+  expect(sources.map(({ ScalingConfig }) => ScalingConfig.MaximumConcurrency)).toEqual([300, 200, 200]);
   expect(JSON.stringify(stack.template)).not.toMatch(/ReservedConcurrent|ProvisionedConcurrency/);
 });
 
@@ -129,6 +129,7 @@ test("an output tells the CLI where everything is", () => {
     adminTokenSecretArn: env.REKNOCK_ADMIN_TOKEN_SECRET,
     tableName: env.REKNOCK_TABLE,
     scheduleGroup: env.REKNOCK_SCHEDULE_GROUP,
+    scheduleTarget: { Arn: env.REKNOCK_TIMERS_QUEUE_ARN, RoleArn: env.REKNOCK_SCHEDULER_ROLE_ARN },
     queueUrls: {
       timers: env.REKNOCK_TIMERS_QUEUE_URL,
       bulk: env.REKNOCK_BULK_QUEUE_URL,

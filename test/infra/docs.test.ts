@@ -142,7 +142,7 @@ test("the CLI takes the runbook's redrive commands, as far as asking for a stack
 
 test("the restore, followed step by step on a copy of the table, sends a waiting retry on time", async () => {
   const { reknock, tenant, receiver, publishOne } = await startScene({
-    answer: ({ attempt }) => (attempt === 1 ? 500 : 200),
+    answer: ({ attempt, isPing }) => (attempt === 1 && !isPing ? 500 : 200),
     subscription: { retry_policy: [7 * 86_400] },
   });
   const webhook = await publishOne({ event_id: "e1" });

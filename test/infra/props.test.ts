@@ -55,7 +55,7 @@ test.each([
   [{ domain: { name: "https://hooks.example.com", certificate: {} } }, /domain.name: must be a host name/],
   [{ domain: { name: "hooks.example.com" } }, /domain.certificate/],
   [{ concurrency: { timers: 1 } }, /concurrency.timers/],
-  [{ concurrency: { timers: 6 } }, /starves the API; raise total to 13/],
+  [{ concurrency: { total: 10, timers: 6 } }, /starves the API; raise total to 13/],
   [{ apiThrottle: { requestsPerSecond: 0 } }, /apiThrottle.requestsPerSecond/],
   [{ adopt: { tableName: "restored" } }, /adopt.encryptionKeySecretArn/],
   [{ adopt: { ...adopt, encryptionKeySecretArn: "old-key" } }, /whole ARN/],

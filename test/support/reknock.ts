@@ -4,6 +4,7 @@ import { deployLocally } from "../../local/deployment.ts";
 import { startDynalite } from "../../local/dynalite.ts";
 import { ADMIN_TOKEN, apiAt, createTenant } from "./api.ts";
 import { watchAwsCalls } from "./aws-calls.ts";
+import { manualClock } from "./clock.ts";
 import { startReceiver } from "./receiver.ts";
 
 export const SECOND = 1000;
@@ -15,6 +16,15 @@ export const DAY = 24 * HOUR;
 async function loopbackResolver(host) {
   if (host === "localhost" || host.endsWith(".loopback.test")) return [{ address: "127.0.0.1", family: 4 }];
   throw Object.assign(new Error("not found"), { code: "ENOTFOUND" });
+}
+
+/** Time must not move while a worker is waiting for AWS or for an endpoint. */
+async function trackWork({ aws, sender }, clock) {
+  const lazy = await Promise.all([aws.sqs(), aws.scheduler()]);
+  for (const client of [aws.dynamodb, aws.secrets, sender, ...lazy.map(({ client }) => client)]) {
+    const send = client.send.bind(client);
+    client.send = (...request) => clock.track(send(...request));
+  }
 }
 
 /**
@@ -29,7 +39,7 @@ export async function startReknock({ settings = {}, resolver = loopbackResolver,
     tableName: `test-${randomUUID()}`,
   };
   // Near the real time, because the official verifier checks a signature's timestamp against it.
-  const clock = sharing?.clock ?? { at: Math.floor(Date.now() / SECOND) * SECOND, now: () => clock.at };
+  const clock = sharing?.clock ?? manualClock(Math.floor(Date.now() / SECOND) * SECOND);
   const logs = [];
   const aws = watchAwsCalls();
   const deployment = await deployLocally({
@@ -49,16 +59,24 @@ export async function startReknock({ settings = {}, resolver = loopbackResolver,
   });
   const { standIns, sources, functions, url } = deployment;
 
-  /** Moves the clock, stopping to run each timer and schedule that falls due on the way. */
+  await trackWork(deployment.runtimes.worker, clock);
+
+  /** Moves the clock, stopping for each timer, schedule and sleeping runner that falls due on the way. */
   async function advance(ms = 0) {
     const until = clock.at + ms;
     for (;;) {
-      const nextAt = Math.min(standIns.scheduler.nextAt, ...sources.map(({ queue }) => queue.nextAt));
+      const nextAt = Math.min(
+        clock.nextWakeAt,
+        standIns.scheduler.nextAt,
+        ...sources.map(({ queue }) => queue.nextAt),
+      );
       if (nextAt > until) break;
       clock.at = Math.max(clock.at, nextAt);
+      clock.wakeSleepers();
       standIns.scheduler.fireDue();
       for (const source of sources) source.poll();
-      await Promise.all(sources.map((source) => source.idle()));
+      do await clock.settle();
+      while (!clock.isAnyoneAsleep && sources.some((source) => source.busy));
     }
     clock.at = Math.max(clock.at, until);
   }

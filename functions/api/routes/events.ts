@@ -1,4 +1,4 @@
-import type { Urgency } from "../../dispatch/decide.ts";
+import type { Urgency } from "../../dispatch/dispatch.ts";
 import { canonicalKey } from "../../model/ids.ts";
 import { webhooksOfEvent } from "../../publish/replay.ts";
 import { accept } from "../../requests/accept.ts";
@@ -27,8 +27,7 @@ type Result = Answer<"Published"> | { error: ErrorBody };
 async function resultOf(call: ApiContext, entry: Addressed, urgency: Urgency): Promise<Result> {
   try {
     const tenant = await requireTenant(call, entry.tenantKey);
-    const { event, webhooks } = await accept(call, tenant, entry.publication, urgency);
-    return eventView(tenant, event, webhooks);
+    return await eventView(call, tenant, await accept(call, tenant, entry.publication, urgency));
   } catch (error) {
     return { error: asApiError(call, "publish", error).body };
   }
@@ -69,9 +68,9 @@ export const eventRoutes: Route[] = [
     },
     async handle(call, { gateway, body: { tenant, publication } }) {
       const urgency = urgencyOf(gateway);
-      const { result, event, webhooks } = await accept(call, tenant, publication, urgency);
-      const status = result === "repeated" ? 200 : urgency === "deferred" ? 202 : 201;
-      return { ...json(status, eventView(tenant, event, webhooks)), headers: applied(urgency) };
+      const published = await accept(call, tenant, publication, urgency);
+      const status = published.result === "repeated" ? 200 : urgency === "deferred" ? 202 : 201;
+      return { ...json(status, await eventView(call, tenant, published)), headers: applied(urgency) };
     },
   }),
   route({
@@ -103,7 +102,7 @@ export const eventRoutes: Route[] = [
     async handle(call, request) {
       const tenant = await request.tenant();
       const event = await requireEvent(call, tenant, request.param("event_id"));
-      const view = eventView(tenant, event, await webhooksOfEvent(call, event));
+      const view = await eventView(call, tenant, { event, webhooks: await webhooksOfEvent(call, event) });
       return { status: 200, body: withRawMember(view, "event_data", event.data.toString()) };
     },
   }),

@@ -43,8 +43,8 @@ function renderRows(call: ApiContext, webhooks: Webhook[], includeData: boolean)
   return together(
     webhooks.map(async (webhook) =>
       includeData
-        ? webhookWithData(webhook, await readEvent(call.table, webhook.tenantId, webhook.eventId))
-        : JSON.stringify(webhookView(webhook)),
+        ? await webhookWithData(call, webhook, await readEvent(call.table, webhook.tenantId, webhook.eventId))
+        : JSON.stringify(await webhookView(call, webhook)),
     ),
   );
 }

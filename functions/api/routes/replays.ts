@@ -6,7 +6,7 @@ import type { StoredEvent } from "../../model/event.ts";
 import { idFloor, intersect, newWebhookId, webhookKeyOf } from "../../model/ids.ts";
 import type { Tenant } from "../../model/tenant.ts";
 import { SECOND_MS } from "../../model/time.ts";
-import { isExpired, isOpen, type Webhook } from "../../model/webhook.ts";
+import { isExpired, isOpen, statusOf, type Webhook } from "../../model/webhook.ts";
 import { audienceOf } from "../../publish/publish.ts";
 import { markReplayed, replay, webhooksOfEvent } from "../../publish/replay.ts";
 import { ApiError } from "../../requests/errors.ts";
@@ -49,7 +49,7 @@ async function carryOut(
       return [{ id, subscription: routed.subscription, replayOf }];
     }),
   );
-  const webhooks = await replay(call, event, replays.flat());
+  const webhooks = await replay(call, event, replays.flat(), "normal");
   for (const { id, subscriptionKey: subscription } of webhooks) {
     audit(call, "webhook.replayed", {
       tenant: tenant.key,
@@ -73,7 +73,7 @@ export const replayRoutes: Route[] = [
     async handle(call, request) {
       const tenant = await request.tenant();
       const old = await requireWebhook(call, tenant, request.param("webhook_key"));
-      if (isOpen(old)) throw new ApiError("webhookOpen", old.status);
+      if (isOpen(old)) throw new ApiError("webhookOpen", statusOf(old));
       const event = await requireEvent(call, tenant, old.eventId);
       return idempotently(call, request, {
         tenant,
@@ -83,7 +83,7 @@ export const replayRoutes: Route[] = [
         async run(plan) {
           const [webhook] = await carryOut(call, tenant, event, plan);
           if (!webhook) throw new ApiError("subscriptionNotFound");
-          return { status: 201, body: webhookWithData(webhook, event) };
+          return { status: 201, body: await webhookWithData(call, webhook, event) };
         },
       });
     },
@@ -113,8 +113,12 @@ export const replayRoutes: Route[] = [
             subscriptionKey: key,
             replayOf: earlier.findLast((webhook) => webhook.subscriptionKey === key)?.id,
           })),
-        run: async (plan) =>
-          json(201, { webhooks: (await carryOut(call, tenant, event, plan)).map(webhookView) }),
+        async run(plan) {
+          const webhooks = await carryOut(call, tenant, event, plan);
+          return json(201, {
+            webhooks: await together(webhooks.map((webhook) => webhookView(call, webhook))),
+          });
+        },
       });
     },
   }),

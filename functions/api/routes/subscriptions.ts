@@ -35,12 +35,14 @@ const ALL = { path: "/v1/webhook-subscriptions", access: "tenant" } as const;
 const ONE = { path: "/v1/webhook-subscriptions/{subscription_key}", access: "tenant" } as const;
 
 function viewsOf(
+  call: ApiContext,
   found: (SubscriptionWithRule | undefined)[],
   status: SubscriptionStatus | undefined,
-): Answer<"Subscription">[] {
-  return found
-    .flatMap((routed) => (routed ? [subscriptionView(routed)] : []))
-    .filter((view) => view.status === (status ?? view.status));
+): Promise<Answer<"Subscription">[]> {
+  const wanted = found
+    .filter((one) => one !== undefined)
+    .filter((one) => !status || one.subscription.status === status);
+  return together(wanted.map((one) => subscriptionView(call, one)));
 }
 
 async function listEveryTenants(
@@ -56,7 +58,7 @@ async function listEveryTenants(
     }),
   );
   const after = listed.length > page.size ? listed[page.size - 1]?.position : undefined;
-  return json(200, { data: viewsOf(found, status), pagination: nextPosition(after) });
+  return json(200, { data: await viewsOf(call, found, status), pagination: nextPosition(after) });
 }
 
 /** A field that was left out stays as it is, and null clears it. */
@@ -79,6 +81,8 @@ function changeOf(call: ApiContext, body: z.output<typeof changeRequest>): Subsc
       retryPolicy: body.retry_policy,
       timeoutSeconds: body.timeout_seconds,
       rateLimit: body.rate_limit,
+      maxConcurrency: body.max_concurrency,
+      catchUp: body.catch_up,
     }),
     credentials: (present, newUrl) => ({
       ...present,
@@ -121,11 +125,13 @@ export const subscriptionRoutes: Route[] = [
             retryPolicy: body.retry_policy ?? call.config.defaultRetryPolicy,
             timeoutSeconds: body.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS,
             rateLimit: body.rate_limit ?? undefined,
+            maxConcurrency: body.max_concurrency ?? undefined,
+            catchUp: body.catch_up ?? true,
             verify: body.verify,
           });
           if (created === "full") throw new ApiError("subscriptionLimit", String(MAX_SUBSCRIPTIONS));
           if (created === "gone") throw new ApiError("subscriptionNotFound");
-          return json(201, { ...subscriptionView(created), secret });
+          return json(201, { ...(await subscriptionView(call, created)), secret });
         },
       });
     },
@@ -149,7 +155,7 @@ export const subscriptionRoutes: Route[] = [
       const found = await together(
         tenant.rules.map(({ subscriptionKey }) => findSubscription(call, tenant, subscriptionKey)),
       );
-      return json(200, { data: viewsOf(found, status) });
+      return json(200, { data: await viewsOf(call, found, status) });
     },
   }),
   route({
@@ -161,7 +167,8 @@ export const subscriptionRoutes: Route[] = [
     handle: async (call, request) =>
       json(
         200,
-        subscriptionView(
+        await subscriptionView(
+          call,
           await requireSubscription(call, await request.tenant(), request.param("subscription_key")),
         ),
       ),
@@ -179,7 +186,7 @@ export const subscriptionRoutes: Route[] = [
       if (request.body.url) checkUrl(call, tenant, request.body.url);
       const changed = await updateSubscription(call, tenant, subscription.key, changeOf(call, request.body));
       if (!changed) throw new ApiError("subscriptionNotFound");
-      return json(200, subscriptionView(changed));
+      return json(200, await subscriptionView(call, changed));
     },
   }),
   route({
@@ -209,7 +216,7 @@ export const subscriptionRoutes: Route[] = [
       if (!webhook) throw new ApiError("subscriptionNotFound");
       return {
         status: 201,
-        body: webhookWithData(webhook, await readEvent(call.table, tenant.id, webhook.eventId)),
+        body: await webhookWithData(call, webhook, await readEvent(call.table, tenant.id, webhook.eventId)),
       };
     },
   }),

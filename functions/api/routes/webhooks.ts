@@ -22,7 +22,11 @@ export const webhookRoutes: Route[] = [
       const webhook = await requireWebhook(call, await request.tenant(), request.param("webhook_key"));
       return {
         status: 200,
-        body: webhookWithData(webhook, await readEvent(call.table, webhook.tenantId, webhook.eventId)),
+        body: await webhookWithData(
+          call,
+          webhook,
+          await readEvent(call.table, webhook.tenantId, webhook.eventId),
+        ),
       };
     },
   }),

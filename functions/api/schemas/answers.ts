@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { FLOW_REASONS, FLOWS, WAIT_REASONS } from "../../model/flow.ts";
 import { ERROR_CODES, TRIGGERS } from "../../model/outcome.ts";
 import { SUBSCRIPTION_STATUSES } from "../../model/subscription.ts";
 import { FAILURE_REASONS, WEBHOOK_STATUSES } from "../../model/webhook.ts";
@@ -31,9 +32,17 @@ const subscription = z.object({
   timeout_seconds: z.int(),
   headers: z.record(z.string(), z.string()).describe("Values are masked."),
   rate_limit: z.int().nullable(),
+  max_concurrency: z.int().nullable(),
+  catch_up: z.boolean(),
   status: z.enum(SUBSCRIPTION_STATUSES),
   status_changed_at: time,
+  flow: z.enum(FLOWS),
+  flow_reason: z.enum(FLOW_REASONS).nullable(),
+  waiting_since: time.nullable().describe("When the oldest webhook that is waiting its turn was created."),
   failing_since: time.nullable(),
+  last_error: z.string().nullable().describe("Of an attempt or a ping. Null once the endpoint works again."),
+  last_error_code: z.enum(ERROR_CODES).nullable(),
+  next_check_at: time.nullable().describe("The next automatic ping or probe."),
   created_at: time,
 });
 
@@ -59,6 +68,7 @@ const webhook = z.object({
   last_error_code: z.enum(ERROR_CODES).nullable(),
   failure_reason: z.enum(FAILURE_REASONS).nullable(),
   held: z.boolean(),
+  wait_reason: z.enum(WAIT_REASONS).nullable().describe("Why it is in its endpoint's queue, if it is."),
   replay_of: z.string().nullable(),
 });
 

@@ -111,6 +111,11 @@ const settings = {
   timeout_seconds: z.int().min(1).max(25).optional(),
   headers: headers.nullish(),
   rate_limit: z.int().min(1).max(1000).nullish().describe("Attempts per second."),
+  max_concurrency: z.int().min(1).max(100).nullish().describe("Requests in flight at once."),
+  catch_up: z
+    .boolean()
+    .optional()
+    .describe("With false, retries keep to their schedule when an outage ends."),
   description: z.string().max(1000).nullish(),
   verify: z.boolean().default(true).describe("With false, a new URL is ACTIVE at once, with no ping."),
 };

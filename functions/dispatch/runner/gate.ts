@@ -1,0 +1,138 @@
+import { pauseAskedBy } from "../../model/load.ts";
+import type { Outcome } from "../../model/outcome.ts";
+import { latencyOf, MAX_WINDOW, observe, occupiesMs, type Pace, paceFor } from "../../model/pace.ts";
+import type { Runner } from "../../model/runner.ts";
+import type { Subscription } from "../../model/subscription.ts";
+import { type Clock, earliest, SECOND_MS } from "../../model/time.ts";
+import { timeoutMsOf } from "../attempt.ts";
+
+/** What the steps of one invocation have between them. */
+export interface Resources {
+  steps: number;
+  sockets: number;
+  payloadBytes: number;
+}
+
+/** Lambda has 1,024 file descriptors, and idle sockets and AWS calls need some too. */
+const MAX_SOCKETS = MAX_WINDOW;
+const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+const MAX_CLAIMS = 100;
+
+/** A limit's worth of requests is spread over a little more than a second, since the network bunches them a little. */
+const RATE_PERIOD_MS = 1030;
+/** A request that starts this little after its slot does not move the next one. */
+const RATE_SLACK_MS = 10;
+/** Webhooks are claimed this long before their turn, so that the table's round trips do not idle the endpoint. */
+const CLAIM_AHEAD_MS = 200;
+
+type Memory = Pick<Runner, "pace" | "lastSlotAt" | "carried">;
+
+/** Decides when the next request to an endpoint may start: by its limits, its window and its Retry-After. */
+export class Gate {
+  pace: Pace;
+  inFlight = 0;
+  private lastSlotAt: number;
+  private askedPauseUntil = 0;
+  /** Places in the window that are taken, though not by a request of this step. */
+  private occupied: { count: number; until: number }[];
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly resources: Resources,
+    private subscription: Subscription,
+    memory: Memory,
+  ) {
+    this.pace = paceFor(subscription, memory.pace, clock.now());
+    this.lastSlotAt = memory.lastSlotAt ?? 0;
+    this.occupied = memory.carried ?? [];
+  }
+
+  follow(subscription: Subscription): void {
+    if (subscription.urlVersion !== this.subscription.urlVersion) this.askedPauseUntil = 0;
+    this.subscription = subscription;
+    this.pace = paceFor(subscription, this.pace, this.clock.now());
+  }
+
+  get pausedUntil(): number {
+    return Math.max(this.askedPauseUntil, this.subscription.load.pausedUntil ?? 0);
+  }
+
+  private get maxWindow(): number {
+    return this.subscription.maxConcurrency ?? MAX_WINDOW;
+  }
+
+  private get nextSlotAt(): number {
+    const { rateLimit } = this.subscription;
+    return Math.max(rateLimit ? this.lastSlotAt + RATE_PERIOD_MS / rateLimit : 0, this.pausedUntil);
+  }
+
+  /** Places in the window that are free. */
+  private places(now: number): number {
+    this.occupied = this.occupied.filter(({ until }) => until > now);
+    const taken = this.occupied.reduce((sum, { count }) => sum + count, this.inFlight);
+    return Math.min(Math.max(Math.floor(this.pace.window), 1), this.maxWindow) - taken;
+  }
+
+  private room(now: number): number {
+    const { steps, sockets } = this.resources;
+    return Math.min(this.places(now), Math.ceil(MAX_SOCKETS / steps) - this.inFlight, MAX_SOCKETS - sockets);
+  }
+
+  isOpen(now: number): boolean {
+    return this.nextSlotAt <= now && this.room(now) > 0;
+  }
+
+  /** The soonest that it can be open. A request in flight may end at any moment. */
+  opensAt(now: number): number {
+    const waitsForPlace = this.places(now) <= 0 && this.occupied.length > 0;
+    const freedAt = waitsForPlace ? earliest(...this.occupied.map(({ until }) => until)) : now;
+    return Math.ceil(Math.max(this.nextSlotAt, freedAt));
+  }
+
+  /** How many webhooks should be claimed and waiting. */
+  claimsWanted(now: number): number {
+    const { steps, payloadBytes } = this.resources;
+    if (this.nextSlotAt > now + CLAIM_AHEAD_MS || payloadBytes > MAX_PAYLOAD_BYTES) return 0;
+    const freedSoon = (Math.min(this.pace.window, this.maxWindow) * CLAIM_AHEAD_MS) / latencyOf(this.pace);
+    const ahead = this.pace.latencyMs === undefined ? 0 : Math.floor(freedSoon);
+    const slotsSoon =
+      ((this.subscription.rateLimit ?? Number.POSITIVE_INFINITY) * CLAIM_AHEAD_MS) / SECOND_MS;
+    return Math.min(this.room(now) + ahead, Math.ceil(slotsSoon), Math.ceil(MAX_CLAIMS / steps));
+  }
+
+  /** Starts `request` at once. Pings and probes keep to the limits too, but say nothing about capacity. */
+  async send(request: () => Promise<Outcome>, { learn }: { learn: boolean }): Promise<Outcome> {
+    const { urlVersion, rateLimit } = this.subscription;
+    if (rateLimit) this.lastSlotAt = Math.max(this.nextSlotAt, this.clock.now() - RATE_SLACK_MS);
+    const sample = { generation: this.pace.generation, inFlight: ++this.inFlight };
+    this.resources.sockets++;
+    const outcome = await request().finally(() => {
+      this.inFlight--;
+      this.resources.sockets--;
+    });
+    if (urlVersion !== this.subscription.urlVersion) return outcome;
+    this.askedPauseUntil = Math.max(this.askedPauseUntil, pauseAskedBy(outcome));
+    if (!learn) return outcome;
+    const limits = { timeoutMs: timeoutMsOf(this.subscription), maxWindow: this.maxWindow };
+    this.pace = observe(this.pace, { ...sample, outcome }, limits);
+    const until = Math.ceil(outcome.startedAt + occupiesMs(this.pace, outcome));
+    if (until > outcome.endedAt) this.occupied.push({ count: 1, until });
+    return outcome;
+  }
+
+  /** Whether another step could do as much as this one is doing, beside its requests in flight. */
+  hasSpareWindow(now: number): boolean {
+    return this.places(now) >= this.inFlight;
+  }
+
+  memory(now: number): Memory {
+    this.places(now);
+    const until = Math.max(...this.occupied.map((place) => place.until));
+    const count = this.occupied.reduce((sum, place) => sum + place.count, 0);
+    const carried = [
+      { count, until },
+      { count: this.inFlight, until: now + timeoutMsOf(this.subscription) + SECOND_MS },
+    ].filter((places) => places.count > 0);
+    return { pace: this.pace, lastSlotAt: this.lastSlotAt || undefined, carried: carried[0] && carried };
+  }
+}

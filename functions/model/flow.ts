@@ -1,0 +1,89 @@
+import type { Trigger } from "./outcome.ts";
+import { type Subscription, wakeRunnerSoon } from "./subscription.ts";
+import { idleStateOf, type Webhook } from "./webhook.ts";
+
+// What a subscription's status, limits, health and load add up to: what may be sent, and why the rest waits.
+
+export const FLOWS = ["direct", "paced", "down"] as const;
+export type Flow = (typeof FLOWS)[number];
+
+export const FLOW_REASONS = ["limit", "capacity", "slow", "retry_after", "catching_up", "outage"] as const;
+export type FlowReason = (typeof FLOW_REASONS)[number];
+
+export const WAIT_REASONS = ["queued", "paced", "down", "pending", "disabled", "paused"] as const;
+export type WaitReason = (typeof WAIT_REASONS)[number];
+
+export function isDown({ status, health }: Subscription): boolean {
+  return status === "ERROR" || health.outage?.down === true;
+}
+
+export function flowReasonOf(subscription: Subscription, now: number): FlowReason | undefined {
+  const { load, rateLimit, maxConcurrency } = subscription;
+  if (isDown(subscription)) return "outage";
+  if ((load.pausedUntil ?? 0) > now) return "retry_after";
+  return load.paced ?? ((rateLimit ?? maxConcurrency) ? "limit" : load.slow && "slow");
+}
+
+export function flowOf(subscription: Subscription, now: number): Flow {
+  const reason = flowReasonOf(subscription, now);
+  return reason === undefined ? "direct" : reason === "outage" ? "down" : "paced";
+}
+
+/** Nothing leaves the queue but probes. */
+export function holdsQueue(subscription: Subscription): boolean {
+  return subscription.status !== "ACTIVE" || isDown(subscription);
+}
+
+/** An endpoint that is in ERROR without being down, over one dead letter or a 410, still gets its retries. */
+export function holdsRetries({ status, health }: Subscription): boolean {
+  return status === "PENDING" || status === "DISABLED" || health.outage?.down === true;
+}
+
+export function holds(subscription: Subscription, webhook: Webhook): boolean {
+  return idleStateOf(webhook)?.kind === "retrying" ? holdsRetries(subscription) : holdsQueue(subscription);
+}
+
+/** Why a webhook in this subscription's queue has not gone yet, in a deployment that is not paused. */
+export function waitReasonOf(subscription: Subscription, now: number): WaitReason {
+  if (subscription.status === "PENDING") return "pending";
+  if (subscription.status === "DISABLED") return "disabled";
+  const flow = flowOf(subscription, now);
+  return flow === "direct" ? "queued" : flow;
+}
+
+/** The trigger of its next scheduled attempt. */
+export function triggerOf(webhook: Webhook, { releasedAt = 0 }: Subscription): Trigger {
+  if (webhook.ping) return "ping";
+  if (webhook.failures > 0) return "retry";
+  if (webhook.replayOf) return "replay";
+  const idle = idleStateOf(webhook);
+  return idle?.kind === "queued" && idle.since <= releasedAt ? "release" : "publish";
+}
+
+/** The runner must act at once when any of these changes. */
+function ordersOf({ status, urlVersion, rateLimit, maxConcurrency, health, load }: Subscription): string {
+  return [
+    status,
+    urlVersion,
+    rateLimit,
+    maxConcurrency,
+    health.outage?.down,
+    health.catchUpAt,
+    load.changedAt,
+  ].join();
+}
+
+/** Adds what follows from a change, whoever made it. */
+export function withConsequences(before: Subscription, changed: Subscription, now: number): Subscription {
+  if (changed === before || changed.deleted) return changed;
+  let after = changed;
+  if (holdsQueue(after) !== holdsQueue(before)) {
+    after = holdsQueue(after)
+      ? { ...after, heldSince: now }
+      : { ...after, heldSince: undefined, releasedAt: now };
+  }
+  const moved = after.status !== before.status || flowOf(after, now) !== flowOf(before, now);
+  if (moved && after.health.pings === "passing")
+    after = { ...after, health: { ...after.health, pings: undefined } };
+  return ordersOf(after) === ordersOf(before) ? after : wakeRunnerSoon(after, now);
+}

@@ -1,0 +1,120 @@
+import { createdAtOf } from "../model/ids.ts";
+import type { Attempt } from "../model/outcome.ts";
+import {
+  type FailureReason,
+  type Idle,
+  idleStateOf,
+  MAX_HOLD_MS,
+  statusOf,
+  type Webhook,
+  type WebhookState,
+  type WebhookStatus,
+} from "../model/webhook.ts";
+import { fieldsOf, type Item } from "./items.ts";
+import { duePartition, type Key, keys, unsentPartition } from "./keys.ts";
+import type { UnsentGroup } from "./unsent.ts";
+
+/*
+ * How a webhook's state is stored, and so who will find it:
+ *
+ *                                     state index   due index
+ *   first attempt, inside a request   -             swept, at the lease's end
+ *   queued since its creation         held          -   (its id tells when its hold ends)
+ *   queued later                      held          the endpoint's own, at the hold's end
+ *   retrying                          waiting       the endpoint's own, at the retry's time
+ *   dead letter                       failed        swept, until it has been reported
+ *
+ * A lease on a waiting webhook changes no index key, which saves write units. A ping that a person asked for is
+ * never held, so it waits in the swept shards. Format 1 kept every open webhook there, under the same attribute
+ * names. Such a row is read like any other, and moves to its endpoint's runner when it is next written.
+ */
+interface StateFields {
+  status: WebhookStatus;
+  dueAt?: number;
+  leaseUntil?: number;
+  /** In its first attempt, which began when it was created. */
+  fresh?: true;
+  /** In its endpoint's queue. */
+  held?: true;
+  /** The attempt under way began as a retry, or as an extra attempt ahead of one. */
+  retrying?: true;
+  notBefore?: number;
+  success?: Attempt;
+  failureReason?: FailureReason;
+  failedAt?: number;
+}
+
+type WebhookItem = Omit<Webhook, "tenantId" | "id" | "state"> & StateFields;
+
+function stateFields({ id, ping, state }: Webhook): Omit<StateFields, "status"> {
+  if (state.kind === "sent") return { success: state.attempt };
+  if (state.kind === "failed") {
+    return { failureReason: state.reason, failedAt: state.at, dueAt: state.reported ? undefined : state.at };
+  }
+  const leaseUntil = state.kind === "sending" ? state.leaseUntil : undefined;
+  const idle = state.kind === "sending" ? state.from : state;
+  if (idle.kind === "new") return { leaseUntil, fresh: true, dueAt: leaseUntil };
+  if (idle.kind === "retrying") {
+    return {
+      leaseUntil,
+      retrying: leaseUntil ? true : undefined,
+      dueAt: idle.retryAt,
+      notBefore: idle.notBefore,
+    };
+  }
+  if (ping) return { leaseUntil, dueAt: idle.since };
+  return {
+    leaseUntil,
+    held: true,
+    dueAt: idle.since === createdAtOf(id) ? undefined : idle.since + MAX_HOLD_MS,
+  };
+}
+
+/** A webhook that succeeds at once never enters the state index, so a healthy one pays nothing for it. */
+function groupOf({ state }: Webhook, { fresh, held }: Partial<StateFields>): UnsentGroup | undefined {
+  if (state.kind === "sent" || fresh) return undefined;
+  return state.kind === "failed" ? "failed" : held ? "held" : "waiting";
+}
+
+/** Whether its endpoint's runner is responsible for it. If not, it is final or has a timer of its own. */
+export function belongsToRunner(webhook: Webhook): boolean {
+  const idle = idleStateOf(webhook);
+  return idle !== undefined && idle.kind !== "new" && !webhook.ping;
+}
+
+export function toItem(webhook: Webhook): Key {
+  const { tenantId, id, state, ...facts } = webhook;
+  const fields = stateFields(webhook);
+  const group = groupOf(webhook, fields);
+  const own = unsentPartition(tenantId, webhook.subscriptionKey, id);
+  return Object.assign(facts, fields, keys.webhook(tenantId, id), {
+    status: statusOf(webhook),
+    due_pk: fields.dueAt === undefined ? undefined : belongsToRunner(webhook) ? own : duePartition(id),
+    state_pk: group && own,
+    state_sk: group && `${group}#${id}`,
+  });
+}
+
+function idleState(id: string, { status, fresh, held, retrying, dueAt, notBefore }: StateFields): Idle {
+  if (fresh) return { kind: "new" };
+  if (dueAt === undefined) return { kind: "queued", since: createdAtOf(id) };
+  if (retrying || status === "pending_shipment") return { kind: "retrying", retryAt: dueAt, notBefore };
+  return { kind: "queued", since: held ? dueAt - MAX_HOLD_MS : dueAt };
+}
+
+function stateOf(id: string, fields: StateFields): WebhookState {
+  const { success, failureReason, failedAt = 0, dueAt, leaseUntil } = fields;
+  if (success) return { kind: "sent", attempt: success };
+  if (failureReason)
+    return { kind: "failed", reason: failureReason, at: failedAt, reported: dueAt === undefined };
+  const idle = idleState(id, fields);
+  return leaseUntil === undefined ? idle : { kind: "sending", leaseUntil, from: idle };
+}
+
+export function fromItem(item: Item, tenantId: string): Webhook {
+  // `lane` and `slotted` are format 1's, and mean nothing now.
+  const fields = fieldsOf<WebhookItem & { lane?: string; slotted?: true }>(item);
+  const { status, dueAt, leaseUntil, fresh, held, retrying, notBefore, ...rest } = fields;
+  const { success, failureReason, failedAt, lane, slotted, ...facts } = rest;
+  return Object.assign(facts, { tenantId, id: item.sk, state: stateOf(item.sk, fields) });
+}

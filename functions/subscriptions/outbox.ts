@@ -1,0 +1,43 @@
+import { wakeRunnerNow } from "../dispatch/announce.ts";
+import type { DispatchContext } from "../dispatch/context.ts";
+import { armSubscription, changeSubscription } from "../endpoints/change.ts";
+import { startJob } from "../jobs/start.ts";
+import { dueAtOf, type OutboxEntry, type Subscription, type SubscriptionRef } from "../model/subscription.ts";
+import { PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
+import { publish } from "../publish/publish.ts";
+import { readSubscriptionRecord } from "../store/subscriptions.ts";
+import { readOwner, readTenant } from "../store/tenants.ts";
+
+async function carryOut(
+  call: DispatchContext,
+  tenant: Tenant,
+  subscription: Subscription,
+  entry: OutboxEntry,
+): Promise<void> {
+  switch (entry.kind) {
+    case "wake":
+      return wakeRunnerNow(call, subscription);
+    case "close":
+      return startJob(call, { tenant, kind: "close", key: entry.id, subscriptionKey: subscription.key });
+    case "notice": {
+      const platform = await readTenant(call.table, PLATFORM_TENANT);
+      const notice = { id: entry.id, type: entry.type, occurredAt: entry.at, data: Buffer.from(entry.data) };
+      if (platform) await publish(call, platform, notice, "deferred");
+    }
+  }
+}
+
+/** Serves a subscription's timer: does what its outbox holds, and then removes those entries. */
+export async function emptyOutbox(call: DispatchContext, ref: SubscriptionRef): Promise<void> {
+  const subscription = await readSubscriptionRecord(call.table, ref);
+  const tenant = subscription?.outbox[0] && (await readOwner(call.table, subscription));
+  if (!subscription || !tenant) return;
+  for (const entry of subscription.outbox) await carryOut(call, tenant, subscription, entry);
+  const done = new Set(subscription.outbox.map((entry) => entry.id));
+  const after = await changeSubscription(call, subscription, (current) => {
+    const outbox = current.outbox.filter((entry) => !done.has(entry.id));
+    return outbox.length === current.outbox.length ? current : { ...current, outbox };
+  });
+  // A change arms a timer only when it moves the due time, and this timer is spent.
+  if (after && dueAtOf(after) === dueAtOf(subscription)) await armSubscription(call, after);
+}
