@@ -48,6 +48,9 @@ export function prepare(id: OperationId, input: object, options: CallOptions): P
     headers: {
       ...(hasBody && { "content-type": "application/json" }),
       ...(options.async && { prefer: "respond-async" }),
+      ...(options.ifMatch !== undefined && {
+        "if-match": `"${options.ifMatch.replace(/^(W\/)?"|"$/g, "")}"`,
+      }),
       ...(takesIdempotencyKey && { "idempotency-key": options.idempotencyKey ?? crypto.randomUUID() }),
     },
     body: hasBody ? stringify(Object.fromEntries(fields)) : undefined,

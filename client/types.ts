@@ -34,6 +34,8 @@ export interface CallOptions {
   async?: boolean;
   /** For routes that take one. By default each call makes its own, which covers its own retries. */
   idempotencyKey?: string;
+  /** For changing or deleting a subscription: the `version` that was read. A stale one is refused with a 412. */
+  ifMatch?: string;
 }
 
 export type Method<Id extends OperationId> = (

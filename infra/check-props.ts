@@ -6,7 +6,7 @@ import { RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import ipaddr from "ipaddr.js";
 import * as z from "zod";
-import { refuseHeaderName } from "../functions/api/schemas/subscriptions.ts";
+import { refuseHeaderName } from "../functions/api/schemas/destination.ts";
 import {
   concurrencyCaps,
   DEFAULT_TOTAL_CONCURRENCY,

@@ -22,7 +22,7 @@ export const OPERATIONS = {
   replayWebhook: {"method":"POST","path":"/v1/webhooks/{webhook_key}/replay","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":true},
   /** Send an event again to the subscriptions that match it now */
   replayEvent: {"method":"POST","path":"/v1/events/{event_id}/replay","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":true},
-  /** Replay, in the background, the failed webhooks of a time range */
+  /** Replay, in the background, the events that failed and have not got through since */
   recoverSubscription: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/recover","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
   /** Get the progress of a recover job */
   getJob: {"method":"GET","path":"/v1/jobs/{job_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},

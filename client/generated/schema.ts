@@ -64,12 +64,16 @@ export interface components {
         Subscription: {
             subscription_key: string;
             tenant_key: string;
-            /** @description Without its password. */
+            /** @description The ETag, without its quotes. It changes only when the settings do. */
+            version: string;
+            /** @description Without its password. Masked for a read-only token. */
             url: string;
             description: string;
             event_types: string[];
             filter: {
-                [key: string]: (string | number | boolean | null)[];
+                [key: string]: (string | number | boolean | null | {
+                    [key: string]: unknown;
+                })[];
             } | null;
             retry_policy: ("standard" | "fast" | "extended") | number[];
             retry_gaps_seconds: number[];
@@ -102,12 +106,16 @@ export interface components {
         NewSubscription: {
             subscription_key: string;
             tenant_key: string;
-            /** @description Without its password. */
+            /** @description The ETag, without its quotes. It changes only when the settings do. */
+            version: string;
+            /** @description Without its password. Masked for a read-only token. */
             url: string;
             description: string;
             event_types: string[];
             filter: {
-                [key: string]: (string | number | boolean | null)[];
+                [key: string]: (string | number | boolean | null | {
+                    [key: string]: unknown;
+                })[];
             } | null;
             retry_policy: ("standard" | "fast" | "extended") | number[];
             retry_gaps_seconds: number[];
@@ -221,6 +229,10 @@ export interface components {
             duration_ms: number;
             /** @enum {string} */
             trigger: "publish" | "retry" | "resend" | "replay" | "release" | "ping" | "probe" | "catch_up";
+            /** @description Where it went, without the password. Null if that is no longer known. */
+            url: string | null;
+            /** @description The target of a redirect, which was not followed. */
+            redirect_to: string | null;
             response_status: number | null;
             /** @description The first 1 KiB, for a failure. */
             response_body: string | null;
@@ -665,11 +677,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": {
-                    /** @description RFC 3339. With no offset it is UTC. */
-                    since: string;
+                    since?: string | null;
                     until?: string | null;
                 };
             };
@@ -781,9 +792,10 @@ export interface operations {
             content: {
                 "application/json": {
                     url: string;
+                    /** @description Types, in any letter case. * stands for a segment, and at the end for several. */
                     event_types?: string[];
                     filter?: {
-                        [key: string]: (string | number | boolean | null)[];
+                        [key: string]: unknown;
                     } | null;
                     retry_policy?: string | number[];
                     timeout_seconds?: number;
@@ -867,7 +879,10 @@ export interface operations {
                 /** @description Needed with the admin token. */
                 tenant_key?: string;
             };
-            header?: never;
+            header?: {
+                /** @description An ETag. The answer is 412 if the settings have changed since. */
+                "If-Match"?: string;
+            };
             path: {
                 subscription_key: string;
             };
@@ -899,7 +914,10 @@ export interface operations {
                 /** @description Needed with the admin token. */
                 tenant_key?: string;
             };
-            header?: never;
+            header?: {
+                /** @description An ETag. The answer is 412 if the settings have changed since. */
+                "If-Match"?: string;
+            };
             path: {
                 subscription_key: string;
             };
@@ -909,9 +927,10 @@ export interface operations {
             content: {
                 "application/json": {
                     url?: string;
+                    /** @description Types, in any letter case. * stands for a segment, and at the end for several. */
                     event_types?: string[];
                     filter?: {
-                        [key: string]: (string | number | boolean | null)[];
+                        [key: string]: unknown;
                     } | null;
                     retry_policy?: string | number[];
                     timeout_seconds?: number;

@@ -1,32 +1,77 @@
 import { addressPolicyFor, refuseUrl } from "../destinations/http/address-guard.ts";
-import { type Credentials, MASK } from "../model/credentials.ts";
+import { type Credentials, type Destination, MASK, moveTo, splitPassword } from "../model/credentials.ts";
 import type { Tenant } from "../model/tenant.ts";
-import { invalid } from "../requests/errors.ts";
+import { type FieldError, refusal } from "../requests/errors.ts";
 import type { ApiContext } from "./context.ts";
+import { refuseHeadersSize } from "./schemas/destination.ts";
 
 // The checks on a subscription's URL and headers that need more than the request itself.
 
-export function checkUrl(call: ApiContext, tenant: Tenant, url: string): void {
-  const refusal = refuseUrl(new URL(url), addressPolicyFor(call.config, tenant.key));
-  if (refusal) throw invalid("url", `is not allowed: ${refusal}`);
+interface Wanted {
+  url?: string;
+  /** A masked value, as answers show it, stands for the stored one. Null clears them. */
+  headers?: Credentials["headers"] | null;
 }
 
-/** The headers to store. A masked value, as answers show it, keeps the one in `present`. */
-export function resolveHeaders(
-  call: ApiContext,
-  wanted: Credentials["headers"],
-  { url, headers: present, password }: Pick<Credentials, "headers" | "password"> & { url: string },
-): Credentials["headers"] {
-  const hasLogin = password !== undefined || new URL(url).username !== "";
-  return wanted.map(([name, value]) => {
-    const field = `headers.${name}`;
-    const same = (other: string | undefined): boolean => other?.toLowerCase() === name.toLowerCase();
-    if (same(call.config.eventIdHeader)) throw invalid(field, "is a header that Reknock controls");
-    if (hasLogin && same("authorization"))
-      throw invalid(field, "cannot be used together with a user name or password in the URL");
-    const kept = value === MASK ? present.find(([other]) => same(other))?.[1] : value;
-    if (kept === undefined)
-      throw invalid(field, "is masked, but has no stored value for this host; give the real one");
-    return [name, kept];
+const LACKS_PASSWORD =
+  "needs its password again: the stored one is kept only for the same host, port and user. " +
+  "Write https://user:password@host, or https://user:@host for none";
+
+function headerErrors(call: ApiContext, { url, password, headers }: Partial<Destination>): FieldError[] {
+  const hasLogin = password !== undefined || (url !== undefined && new URL(url).username !== "");
+  const faultOf = (name: string, value: string): string | undefined => {
+    if (name === call.config.eventIdHeader?.toLowerCase()) return "is a header that Reknock controls";
+    if (hasLogin && name === "authorization")
+      return "cannot be used together with a user name or password in the URL";
+    return value === MASK ? "is masked, but has no stored value for this host; give the real one" : undefined;
+  };
+  return (headers ?? []).flatMap(([name, value]) => {
+    const message = faultOf(name.toLowerCase(), value);
+    return message ? [{ field: `headers.${name}`, message }] : [];
   });
+}
+
+function unmask(wanted: Credentials["headers"], stored: Credentials["headers"]): Credentials["headers"] {
+  const values = new Map(stored.map(([name, value]) => [name.toLowerCase(), value]));
+  return wanted.map(([name, value]) => [
+    name,
+    value === MASK ? (values.get(name.toLowerCase()) ?? MASK) : value,
+  ]);
+}
+
+/** What would be stored, and all that is wrong with it. There is no URL if neither side has one. */
+export function checkDestination(
+  call: ApiContext,
+  tenant: Tenant,
+  wanted: Wanted,
+  stored?: Destination,
+): { destination: Partial<Destination>; errors: FieldError[] } {
+  const { url } = wanted;
+  const moved =
+    url === undefined ? undefined : moveTo(stored ?? { url: splitPassword(url).url, headers: [] }, url);
+  const base = moved ?? stored;
+  const kept = base?.headers ?? [];
+  const headers = wanted.headers === undefined ? kept : unmask(wanted.headers ?? [], kept);
+  const destination = { url: base?.url, password: base?.password, headers };
+
+  const errors = headerErrors(call, destination);
+  // Only here are the lengths of masked values known.
+  const tooLarge = wanted.headers && refuseHeadersSize(headers);
+  if (tooLarge) errors.push({ field: "headers", message: tooLarge });
+  if (moved?.lacksPassword) errors.unshift({ field: "url", message: LACKS_PASSWORD });
+  const barred = url && refuseUrl(new URL(url), addressPolicyFor(call.config, tenant.key));
+  if (barred) errors.unshift({ field: "url", message: `is not allowed: ${barred}` });
+  return { destination, errors };
+}
+
+/** One of `wanted` and `stored` must have a URL. */
+export function requireDestination(
+  call: ApiContext,
+  tenant: Tenant,
+  wanted: Wanted,
+  stored?: Destination,
+): Destination {
+  const { destination, errors } = checkDestination(call, tenant, wanted, stored);
+  if (errors.length > 0) throw refusal("invalid", errors);
+  return destination as Destination;
 }

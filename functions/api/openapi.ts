@@ -50,6 +50,12 @@ function operation(route: Route): ZodOpenApiOperationObject {
     ...(route.idempotent && {
       "Idempotency-Key": z.string().optional().describe("A repeat within 24 hours has no second effect."),
     }),
+    ...(route.conditional && {
+      "If-Match": z
+        .string()
+        .optional()
+        .describe("An ETag. The answer is 412 if the settings have changed since."),
+    }),
     ...(route.deferrable && {
       Prefer: z.literal("respond-async").optional().describe("Answer as soon as it is stored."),
     }),

@@ -20,6 +20,8 @@ export interface RouteRequest<Query, Body> {
   tenant(): Promise<Tenant>;
   /** False only when the admin named none. */
   hasTenant: boolean;
+  /** The caller may see no secret, nor the parts of a URL that could be one. */
+  readOnly: boolean;
 }
 
 /** One entry serves routing, access, validation, the OpenAPI document and the client. */
@@ -33,6 +35,8 @@ export interface Route<Query = unknown, Body = unknown> {
   revealsSecret?: true;
   /** Takes an `Idempotency-Key` header. */
   idempotent?: true;
+  /** Takes an `If-Match` header. */
+  conditional?: true;
   /** Takes `Prefer: respond-async`. */
   deferrable?: true;
   /** Without `tenant_key`, which every `tenant` route takes. */

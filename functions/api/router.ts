@@ -4,7 +4,7 @@ import type { Tenant } from "../model/tenant.ts";
 import { ApiError } from "../requests/errors.ts";
 import { anyTenantKey } from "../requests/fields.ts";
 import { requireTenant } from "../requests/lookups.ts";
-import { parseJson, refuseSprawl, validate } from "../requests/validate.ts";
+import { parseSettings, validate } from "../requests/validate.ts";
 import { authenticate, bearerOf, type Principal } from "./auth.ts";
 import { readBody } from "./body.ts";
 import type { ApiContext } from "./context.ts";
@@ -61,7 +61,7 @@ async function bodyFor(call: ApiContext, route: Route, gateway: GatewayRequest):
   if (route.method === "GET") return undefined;
   const text = readBody(gateway);
   if (route.read) return route.read(call, text);
-  return validate(route.body ?? NOTHING, text.trim() === "" ? {} : refuseSprawl(parseJson(text)));
+  return validate(route.body ?? NOTHING, parseSettings(text));
 }
 
 async function respond(call: ApiContext, gateway: GatewayRequest): Promise<Reply> {
@@ -71,7 +71,15 @@ async function respond(call: ApiContext, gateway: GatewayRequest): Promise<Reply
   const param = (name: string): string => canonicalKey(params[name]?.trim() ?? "");
   if (route.access === "public") {
     const tenant = (): Promise<Tenant> => Promise.reject(new ApiError("forbidden"));
-    return route.handle(call, { gateway, query: {}, body: undefined, param, tenant, hasTenant: false });
+    return route.handle(call, {
+      gateway,
+      query: {},
+      body: undefined,
+      param,
+      tenant,
+      hasTenant: false,
+      readOnly: true,
+    });
   }
 
   // Side by side, so a publish reads its token and its tenant in one request. The token's verdict comes first.
@@ -90,7 +98,17 @@ async function respond(call: ApiContext, gateway: GatewayRequest): Promise<Reply
   const tenant = async (): Promise<Tenant> =>
     principal.tenant ?? requireTenant(call, validate(anyTenantKey, named, "tenant_key"));
   const hasTenant = principal.tenant !== undefined || named !== undefined;
-  return route.handle(call, { gateway, principal, query, body: await reading, param, tenant, hasTenant });
+  const readOnly = principal.token?.readOnly === true;
+  return route.handle(call, {
+    gateway,
+    principal,
+    query,
+    body: await reading,
+    param,
+    tenant,
+    hasTenant,
+    readOnly,
+  });
 }
 
 /** Any request gives an answer or one of our own errors. */

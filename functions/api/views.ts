@@ -11,6 +11,7 @@ import { gapsOf } from "../model/retry-policy.ts";
 import type { Subscription } from "../model/subscription.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { formatTime } from "../model/time.ts";
+import { maskUrl } from "../model/url-mask.ts";
 import { attemptsMade, statusOf, type Webhook } from "../model/webhook.ts";
 import { withRawMember } from "../requests/raw-json.ts";
 import { readSubscription } from "../store/subscriptions.ts";
@@ -34,6 +35,7 @@ export function tokenView({ id, createdAt }: Token): Answer<"Token"> {
 export async function subscriptionView(
   call: ApiContext,
   { subscription, rule }: SubscriptionWithRule,
+  readOnly = false,
 ): Promise<Answer<"Subscription">> {
   const waitingSince = await findWaitingSince(call, subscription);
   const now = call.clock.now();
@@ -42,7 +44,8 @@ export async function subscriptionView(
   return {
     subscription_key: subscription.key,
     tenant_key: subscription.tenantKey,
-    url: subscription.url,
+    version: subscription.version,
+    url: readOnly ? maskUrl(subscription.url) : subscription.url,
     description: subscription.description,
     event_types: rule.eventTypes,
     filter: rule.filter ? Object.fromEntries(rule.filter) : null,
@@ -141,12 +144,17 @@ export async function eventView(
   };
 }
 
-export function attemptView(attempt: Attempt & { number: number }): Answer<"Attempt"> {
+export function attemptView(
+  attempt: Attempt & { number: number },
+  url: string | undefined,
+): Answer<"Attempt"> {
   return {
     number: attempt.number,
     started_at: formatTime(attempt.startedAt),
     duration_ms: attempt.durationMs,
     trigger: attempt.trigger,
+    url: url ?? null,
+    redirect_to: attempt.redirectTo ?? null,
     response_status: attempt.status ?? null,
     response_body: attempt.responseBody ?? null,
     error: attempt.error ?? null,

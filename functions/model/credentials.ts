@@ -30,23 +30,34 @@ export function rotate(
   return { ...credentials, secret, oldSecrets };
 }
 
+/** The password is empty if the URL says that there is none, as `https://user:@host` does. */
 export function splitPassword(urlText: string): { url: string; password?: string } {
   const url = new URL(urlText);
-  const password = url.password || undefined;
+  const password = url.password || (/^[^/]*\/\/[^/?#]*:@/.test(urlText) ? "" : undefined);
   url.password = "";
   return { url: url.href, password };
 }
 
-/** What is kept for a new URL. Nothing meant for one host is ever sent to another. */
-export function moveTo(credentials: Credentials, oldUrl: string, newUrl: string): Credentials {
-  const from = new URL(oldUrl);
-  const to = new URL(newUrl);
+/** Where requests go, and what they prove themselves with there. */
+export interface Destination extends Pick<Credentials, "headers" | "password"> {
+  /** Without its password. */
+  url: string;
+}
+
+/**
+ * What is kept for a new URL. Nothing meant for one host is ever sent to another. Answers show a URL without
+ * its password, so `lacksPassword` tells when the new one looks like such a URL, edited too far to keep it.
+ */
+export function moveTo(old: Destination, urlText: string): Destination & { lacksPassword: boolean } {
+  const { url, password } = splitPassword(urlText);
+  const [from, to] = [new URL(old.url), new URL(url)];
   const sameHost = from.host === to.host;
-  // Answers show the URL without its password, so that form must be safe to send back.
-  const sameLogin = sameHost && to.username === from.username && (to.username !== "" || oldUrl === newUrl);
+  const sameLogin = sameHost && to.username === from.username && (to.username !== "" || url === old.url);
+  const userRemoved = from.username !== "" && to.username === "";
   return {
-    ...credentials,
-    headers: sameHost ? credentials.headers : [],
-    password: to.password || (sameLogin ? credentials.password : undefined),
+    url,
+    headers: sameHost ? old.headers : [],
+    password: (password ?? (sameLogin ? old.password : undefined)) || undefined,
+    lacksPassword: old.password !== undefined && password === undefined && !sameLogin && !userRemoved,
   };
 }

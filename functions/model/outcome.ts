@@ -23,6 +23,7 @@ export interface Failure {
   message: string;
   responseBody?: string;
   retryAfterMs?: number;
+  redirectTo?: string;
 }
 
 /** What came of one HTTP request. It succeeded if it has no `failure`. */
@@ -31,6 +32,8 @@ export interface Outcome {
   endedAt: number;
   status?: number;
   failure?: Failure;
+  /** Which of its subscription's URLs it went to. */
+  urlVersion?: number;
 }
 
 export const TRIGGERS = [
@@ -65,17 +68,24 @@ export interface Attempt {
   durationMs: number;
   trigger: Trigger;
   status?: number;
+  urlVersion?: number;
+  redirectTo?: string;
   errorCode?: ErrorCode;
   error?: string;
   responseBody?: string;
 }
 
-export function attemptOf({ startedAt, endedAt, status, failure }: Outcome, trigger: Trigger): Attempt {
+export function attemptOf(
+  { startedAt, endedAt, status, failure, urlVersion }: Outcome,
+  trigger: Trigger,
+): Attempt {
   return {
     startedAt,
     durationMs: endedAt - startedAt,
     trigger,
     status,
+    urlVersion,
+    redirectTo: failure?.redirectTo,
     errorCode: failure?.code,
     error: failure?.message,
     responseBody: failure?.responseBody,

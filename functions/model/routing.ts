@@ -1,38 +1,48 @@
-export type FilterValue = string | number | boolean | null;
+import type { Message } from "./event.ts";
+import { compileFilter, type Filter, Filterable } from "./filter/filter.ts";
 
-/** What decides whether an event is for a subscription. It lives on the tenant, so a publish reads one item. */
+/** What decides whether an event is for a subscription. */
 export interface RoutingRule {
-  subscriptionKey: string;
   eventTypes: string[];
-  /** A list, not a map: a path is the tenant's text and may be `__proto__`. */
-  filter?: [path: string, allowed: FilterValue[]][];
+  filter?: Filter;
 }
 
-function typeMatches(pattern: string, eventType: string): boolean {
-  return pattern.endsWith("*") ? eventType.startsWith(pattern.slice(0, -1)) : pattern === eventType;
+function segmentsOf(type: string): string[] {
+  return type.toLowerCase().split(".");
 }
 
-function valueAt(data: unknown, path: string): unknown {
-  let value = data;
-  for (const name of path.split(".")) {
-    if (typeof value !== "object" || value === null) return undefined;
-    if (!Object.prototype.propertyIsEnumerable.call(value, name)) return undefined;
-    value = (value as Record<string, unknown>)[name];
-  }
-  return value;
+/** `*` stands for one segment, and at the end for one or more. */
+function fits(pattern: string[], type: string[]): boolean {
+  const lengthFits = pattern.at(-1) === "*" ? type.length >= pattern.length : type.length === pattern.length;
+  return lengthFits && pattern.every((segment, index) => segment === "*" || segment === type[index]);
 }
 
-/** `data` is called only if a filter needs it. */
-export function matchingSubscriptions(
-  rules: RoutingRule[],
-  eventType: string,
-  data: () => unknown,
-): string[] {
-  return rules
-    .filter(
-      ({ eventTypes, filter = [] }) =>
-        eventTypes.some((pattern) => typeMatches(pattern, eventType)) &&
-        filter.every(([path, allowed]) => allowed.includes(valueAt(data(), path) as FilterValue)),
-    )
-    .map((rule) => rule.subscriptionKey);
+interface Compiled {
+  patterns: string[][];
+  passes?(event: Filterable): boolean;
+}
+
+// The events of a batch share their rules.
+const compiled = new WeakMap<RoutingRule, Compiled>();
+
+function compile(rule: RoutingRule): Compiled {
+  const known = compiled.get(rule) ?? {
+    patterns: rule.eventTypes.map(segmentsOf),
+    passes: rule.filter?.length ? compileFilter(rule.filter) : undefined,
+  };
+  compiled.set(rule, known);
+  return known;
+}
+
+/** Tells which rules an event is for. Its data is parsed once, and only if a filter asks. */
+export function matcherFor(message: Message): (rule: RoutingRule) => boolean {
+  const type = segmentsOf(message.type);
+  let event: Filterable | undefined;
+  return (rule) => {
+    const { patterns, passes } = compile(rule);
+    if (!patterns.some((pattern) => fits(pattern, type))) return false;
+    if (!passes) return true;
+    event ??= new Filterable(message);
+    return passes(event);
+  };
 }

@@ -1,8 +1,9 @@
 import { randomHex } from "./ids.ts";
 import type { ErrorCode } from "./outcome.ts";
 import type { RetryPolicy } from "./retry-policy.ts";
+import type { VersionedRule } from "./rule-copies.ts";
 import { PLATFORM_TENANT } from "./tenant.ts";
-import { DAY_MS, earliest } from "./time.ts";
+import { DAY_MS, earliest, MINUTE_MS } from "./time.ts";
 
 export const SUBSCRIPTION_STATUSES = ["PENDING", "ACTIVE", "ERROR", "DISABLED"] as const;
 export type SubscriptionStatus = (typeof SUBSCRIPTION_STATUSES)[number];
@@ -80,6 +81,14 @@ export interface Subscription extends SubscriptionRef {
   url: string;
   /** Goes up with each new URL, so that an answer from the old one says nothing about it. */
   urlVersion: number;
+  /** It is DISABLED, and its URL has yet to answer a ping. */
+  unproven?: true;
+  /** Changes with its owner's settings, and with nothing else. */
+  version: string;
+  /** Absent while format 1's is still on the tenant alone. */
+  rule?: VersionedRule;
+  /** Its tenant may not list it yet. If that is still so at this time, the create has crashed. */
+  listBy?: number;
   description: string;
   retryPolicy: RetryPolicy;
   timeoutSeconds: number;
@@ -105,10 +114,13 @@ export interface Subscription extends SubscriptionRef {
   rev?: string;
 }
 
+/** A create that its tenant does not list after this long has crashed. */
+export const CREATE_ABANDONED_MS = 5 * MINUTE_MS;
+
 const MAX_WAITING_NOTICES = 100;
 
-export function dueAtOf({ outbox }: Subscription): number | undefined {
-  return outbox.length > 0 ? earliest(...outbox.map((entry) => entry.at)) : undefined;
+export function dueAtOf({ outbox, listBy }: Subscription): number | undefined {
+  return outbox.length > 0 ? earliest(listBy, ...outbox.map((entry) => entry.at)) : listBy;
 }
 
 /** The entry has a new id each time, so that finishing an earlier one does not remove it. */
@@ -117,10 +129,9 @@ export function wakeRunnerSoon(subscription: Subscription, now: number): Subscri
   return { ...subscription, outbox: [...others, { kind: "wake", id: `wake_${randomHex(12)}`, at: now }] };
 }
 
-/** The URL as logs and notices may show it: a query string often carries a credential. */
+/** The URL as logs and notices may show it: its path or query is often a credential. */
 export function loggableUrl(url: string): string {
-  const { origin, pathname } = new URL(url);
-  return origin + pathname;
+  return new URL(url).origin;
 }
 
 /** `_platform` is never told about itself, so notices cannot set each other off. */
@@ -150,6 +161,7 @@ export function markDeleted(subscription: Subscription, now: number): Subscripti
     ...subscription,
     deleted: true,
     sealed: "",
+    listBy: undefined,
     outbox: [...subscription.outbox, close],
     expiresAt: now + 30 * DAY_MS,
   };

@@ -1,4 +1,4 @@
-import type { RoutingRule } from "./routing.ts";
+import type { RuleEntry } from "./rule-copies.ts";
 
 export const PLATFORM_TENANT = "_platform";
 export const MAX_SUBSCRIPTIONS = 50;
@@ -9,13 +9,13 @@ export interface Tenant {
   id: string;
   name?: string;
   createdAt: number;
-  /** A subscription exists for its tenant exactly while it has a routing rule here. */
-  rules: RoutingRule[];
+  /** A subscription exists for its tenant exactly while it has an entry here. */
+  rules: RuleEntry[];
   /** Portal tokens work only while they carry this number. */
   portalEpoch: number;
   rev?: string;
 }
 
-export function ruleOf(tenant: Tenant, subscriptionKey: string): RoutingRule | undefined {
-  return tenant.rules.find((rule) => rule.subscriptionKey === subscriptionKey);
+export function ruleOf(tenant: Tenant, subscriptionKey: string): RuleEntry | undefined {
+  return tenant.rules.find((entry) => entry.subscriptionKey === subscriptionKey);
 }

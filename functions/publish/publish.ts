@@ -7,13 +7,12 @@ import type { Urgency } from "../dispatch/dispatch.ts";
 import { countSometimes } from "../history/count-timer.ts";
 import type { StoredEvent } from "../model/event.ts";
 import { newWebhookId } from "../model/ids.ts";
-import { matchingSubscriptions } from "../model/routing.ts";
 import type { Subscription } from "../model/subscription.ts";
 import type { Tenant } from "../model/tenant.ts";
-import { SECOND_MS } from "../model/time.ts";
 import type { Webhook } from "../model/webhook.ts";
 import { createEvent, readEvent } from "../store/events.ts";
 import { readSubscription } from "../store/subscriptions.ts";
+import { audienceOf } from "./audience.ts";
 import { createWebhooks } from "./create-webhooks.ts";
 
 export interface Publication {
@@ -35,25 +34,18 @@ export type Published =
     }
   | { result: "conflict" };
 
-/** The subscriptions that an event is for. Its data is parsed only if a filter asks. */
-export function audienceOf(tenant: Tenant, { type, data }: Pick<Publication, "type" | "data">): string[] {
-  let parsed: { value: unknown } | undefined;
-  return matchingSubscriptions(tenant.rules, type, () => {
-    parsed ??= { value: JSON.parse(data.toString()) };
-    return parsed.value;
-  });
-}
-
-function planEvent(call: DispatchContext, tenant: Tenant, publication: Publication): StoredEvent {
-  const { id = randomUUID(), type, data, pingTo } = publication;
+async function planEvent(
+  call: DispatchContext,
+  tenant: Tenant,
+  publication: Publication,
+): Promise<StoredEvent> {
+  const { id = randomUUID(), type, data, pingTo, occurredAt = call.clock.now() } = publication;
+  const message = { id, type, data, occurredAt };
+  const audience = pingTo ? [pingTo] : await audienceOf(call, tenant, message);
   const now = call.clock.now();
-  const audience = pingTo ? [pingTo] : audienceOf(tenant, publication);
   return {
+    ...message,
     tenantId: tenant.id,
-    id,
-    type,
-    data,
-    occurredAt: publication.occurredAt ?? now - (now % SECOND_MS),
     plan: audience.map((subscriptionKey) => [subscriptionKey, newWebhookId(now)]),
     expiresAt: now + retentionMs(call.config),
     ping: pingTo ? true : undefined,
@@ -77,7 +69,7 @@ export async function publish(
   publication: Publication,
   urgency: Urgency,
 ): Promise<Published> {
-  const planned = planEvent(call, tenant, publication);
+  const planned = await planEvent(call, tenant, publication);
   let event = planned;
   let [created, audience] = await together([
     createEvent(call.table, event, call.clock.now()),

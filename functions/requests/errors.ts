@@ -18,6 +18,7 @@ const TITLES: Record<number, string> = {
   404: "Not Found",
   405: "Method Not Allowed",
   409: "Conflict",
+  412: "Precondition Failed",
   413: "Content Too Large",
   500: "Internal Server Error",
   503: "Service Unavailable",
@@ -109,6 +110,12 @@ export const ERRORS = {
     "The history is still being counted. Try again shortly.",
     "O histórico ainda está sendo contado. Tente novamente em instantes.",
   ],
+  staleVersion: [
+    412,
+    120,
+    "The settings have changed since the version in If-Match. Read them again.",
+    "As configurações mudaram desde a versão em If-Match. Leia-as novamente.",
+  ],
 } as const satisfies Record<string, [number, number, string, string]>;
 
 export function errorCode(number: number): string {
@@ -137,8 +144,18 @@ export class ApiError extends Error {
 
 const MAX_FIELD_ERRORS = 20;
 
+/** A list with many faults must not crowd out the other fields' one. */
+function firstOfEachField(all: FieldError[]): FieldError[] {
+  const firsts = new Map<string | undefined, FieldError>();
+  for (const error of all) {
+    const [name] = error.field.split(".", 1);
+    if (!firsts.has(name)) firsts.set(name, error);
+  }
+  return [...new Set([...firsts.values(), ...all])];
+}
+
 export function refusal(kind: "invalid" | "tooLarge", all: FieldError[]): ApiError {
-  const errors = all
+  const errors = (all.length > MAX_FIELD_ERRORS ? firstOfEachField(all) : all)
     .slice(0, MAX_FIELD_ERRORS)
     .map(({ field, message }) => ({ field: field.slice(0, 200), message }));
   return new ApiError(kind, errors.map(({ field, message }) => `${field} ${message}`).join("; "), errors);

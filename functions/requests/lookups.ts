@@ -24,9 +24,10 @@ export async function findSubscription(
   tenant: Tenant,
   key: string,
 ): Promise<SubscriptionWithRule | undefined> {
-  const rule = ruleOf(tenant, key);
-  const subscription = rule && (await readSubscription(call.table, tenant.id, key));
-  return subscription && { subscription, rule };
+  const entry = ruleOf(tenant, key);
+  const subscription = entry && (await readSubscription(call.table, tenant.id, key));
+  const rule = subscription?.rule ?? entry?.rule;
+  return subscription && rule && { subscription, rule };
 }
 
 export async function requireSubscription(

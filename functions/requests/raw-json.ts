@@ -35,6 +35,25 @@ export function* childrenOf(json: string): Generator<RawValue> {
   }
 }
 
+/** The path of the first member whose name its object has used already. JSON.parse would drop the earlier one. */
+export function repeatedMember(json: string): string | undefined {
+  const scanner = createScanner(json, true);
+  const objects: { names: Set<string>; latest: string }[] = [];
+  for (let token = "{", text = ""; token !== ""; text = scanner.getTokenValue()) {
+    scanner.scan();
+    token = json.charAt(scanner.getTokenOffset());
+    const object = objects.at(-1);
+    if (token === "{") objects.push({ names: new Set(), latest: "" });
+    else if (token === "}") objects.pop();
+    else if (token === ":" && object) {
+      object.latest = text;
+      if (object.names.has(text)) return objects.map(({ latest }) => latest).join(".");
+      object.names.add(text);
+    }
+  }
+  return undefined;
+}
+
 /** Adds a member whose value is JSON text already, and must stay as it is. */
 export function withRawMember(object: object, name: string, json: string): string {
   return `${JSON.stringify(object).slice(0, -1)},"${name}":${json}}`;

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { type FieldError, invalid, refusal } from "./errors.ts";
+import { repeatedMember } from "./raw-json.ts";
 
 const TYPE_NAMES: Record<string, string> = {
   int: "a whole number",
@@ -37,6 +38,10 @@ function fieldErrors(issue: z.core.$ZodIssue, whole: string): FieldError[] {
   return [{ field: name(), message: issue.message }];
 }
 
+function errorsOf(error: z.ZodError, whole: string): FieldError[] {
+  return error.issues.flatMap((issue) => fieldErrors(issue, whole));
+}
+
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
@@ -44,16 +49,28 @@ export function validate<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const result = schema.safeParse(value, { error: describe });
   if (result.success) return result.data;
-  throw refusal(
-    "invalid",
-    result.error.issues.flatMap((issue) => fieldErrors(issue, whole)),
-  );
+  throw refusal("invalid", errorsOf(result.error, whole));
+}
+
+/** Like `validate`, but a refusal also has what `check` finds wrong with the fields that are well formed. */
+export async function validateFully<Schema extends z.ZodObject>(
+  schema: Schema,
+  body: unknown,
+  check: (fields: Partial<z.output<Schema>>) => FieldError[] | Promise<FieldError[]>,
+): Promise<z.output<Schema>> {
+  const result = schema.safeParse(body, { error: describe });
+  if (result.success) return result.data;
+  const fields = Object.entries(schema.shape).map(([name, field]) => [
+    name,
+    field.safeParse(Object(body)[name]).data,
+  ]);
+  throw refusal("invalid", [...errorsOf(result.error, "body"), ...(await check(Object.fromEntries(fields)))]);
 }
 
 const MAX_VALUES = 5000;
 
 /** zod reports every fault that it finds, which for 2 MiB of them would take seconds and hundreds of megabytes. */
-export function refuseSprawl(body: unknown): unknown {
+function refuseSprawl(body: unknown): void {
   let left = MAX_VALUES;
   for (const [field, member] of Object.entries(
     typeof body === "object" && !Array.isArray(body) ? { ...body } : {},
@@ -67,7 +84,6 @@ export function refuseSprawl(body: unknown): unknown {
       pending.push(...children);
     }
   }
-  return body;
 }
 
 export function parseJson(text: string): unknown {
@@ -81,4 +97,13 @@ export function parseJson(text: string): unknown {
       position ? `is not valid JSON at character ${Number(position) + 1}` : "is not valid JSON",
     );
   }
+}
+
+/** The body of any request but a publish. None at all is an empty object. */
+export function parseSettings(text: string): unknown {
+  const body = text.trim() === "" ? {} : parseJson(text);
+  refuseSprawl(body);
+  const repeated = repeatedMember(text);
+  if (repeated !== undefined) throw invalid(repeated, "is given twice");
+  return body;
 }

@@ -1,8 +1,13 @@
-import type { Notice, OutboxEntry, Subscription } from "../model/subscription.ts";
+import {
+  CREATE_ABANDONED_MS,
+  type Notice,
+  type OutboxEntry,
+  type Subscription,
+} from "../model/subscription.ts";
 import { fieldsOf, type Item } from "./items.ts";
 
 interface Format1Subscription
-  extends Omit<Subscription, "tenantId" | "health" | "load" | "outbox" | "catchUp"> {
+  extends Omit<Subscription, "tenantId" | "health" | "load" | "outbox" | "catchUp" | "version"> {
   space: string;
   health: { failingSince?: number; recoveredAt?: number; timeouts: number; warned?: true };
   chores: (Notice | { kind: "release" | "close"; id: string; at: number })[];
@@ -28,6 +33,8 @@ export function upgradeSubscription(item: Item): Subscription {
     ...fields,
     tenantId: space,
     catchUp: true,
+    version: "0",
+    listBy: status === "PENDING" ? fields.createdAt + CREATE_ABANDONED_MS : undefined,
     health: {
       outage: since === undefined ? undefined : { since, webhooks: [], warned: health.warned },
       recoveredAt: health.recoveredAt,

@@ -19,6 +19,7 @@ const PREFIX = {
   runner: "Q",
   /** Only format 1 wrote these. They are still erased with their tenant. */
   rate: "R",
+  pastUrl: "U",
   event: "E",
   webhook: "W",
   attempt: "A",
@@ -53,6 +54,10 @@ export const keys = {
   }),
   runner: (tenantId: string, key: string): Key => ({ pk: `${PREFIX.runner}#${tenantId}`, sk: key }),
   share: (tenantId: string): Key => ({ pk: `${PREFIX.runner}#${tenantId}`, sk: "share" }),
+  pastUrl: (tenantId: string, key: string, urlVersion: number): Key => ({
+    pk: `${PREFIX.pastUrl}#${tenantId}`,
+    sk: `${key}#${urlVersion}`,
+  }),
   webhook: (tenantId: string, id: string): Key => ({ pk: sharded(PREFIX.webhook, tenantId, id), sk: id }),
   attempt: (tenantId: string, id: string, name: string): Key => ({
     pk: sharded(PREFIX.attempt, tenantId, id),
@@ -79,9 +84,12 @@ export function webhookPartitions(tenantId: string): string[] {
 
 /** Everything that a tenant owns. Jobs come last, since the job that erases them is among them. */
 export function partitionsOf(tenantId: string): string[] {
-  const { token, subscription, runner, rate, idempotency, tally, webhook, event, attempt, job } = PREFIX;
+  const { token, subscription, runner, pastUrl, rate, idempotency, tally, webhook, event, attempt, job } =
+    PREFIX;
   return [
-    ...[token, subscription, runner, rate, idempotency, tally].map((prefix) => `${prefix}#${tenantId}`),
+    ...[token, subscription, runner, pastUrl, rate, idempotency, tally].map(
+      (prefix) => `${prefix}#${tenantId}`,
+    ),
     ...[webhook, event, attempt].flatMap((prefix) => allShards(prefix, tenantId)),
     `${job}#${tenantId}`,
   ];

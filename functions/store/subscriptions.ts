@@ -20,8 +20,9 @@ export async function readSubscriptionRecord(
 ): Promise<Subscription | undefined> {
   const item = await table.get(keys.subscription(ref.tenantId, ref.key));
   if (!item) return undefined;
-  const { dueAt, ...fields } = item;
-  return item.load ? fieldsOf<Subscription>(fields) : upgradeSubscription(fields);
+  const { dueAt, rule, ...fields } = item;
+  if (!item.load) return upgradeSubscription(fields);
+  return { ...fieldsOf<Subscription>(fields), rule: rule && JSON.parse(rule as string) };
 }
 
 export async function readSubscription(
@@ -41,6 +42,8 @@ export function saveSubscription(
   const dueAt = dueAtOf(subscription);
   return swap(table, subscription, (next) => ({
     ...next,
+    // As text, since DynamoDB refuses numbers that JSON allows, such as 1e-200.
+    rule: JSON.stringify(next.rule),
     ...keys.subscription(tenantId, key),
     ...(dueAt === undefined ? {} : { dueAt, due_pk: duePartition(key) }),
     ...(deleted ? {} : { state_pk: `subscriptions#${status}`, state_sk: `${tenantKey}#${key}` }),

@@ -1,4 +1,6 @@
 import { together } from "../async/together.ts";
+import type { RoutingRule } from "../model/routing.ts";
+import { type RuleEntry, UNMOVED } from "../model/rule-copies.ts";
 import { PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
 import { type Condition, EVERYTHING } from "./expressions.ts";
 import { fieldsOf, type Item } from "./items.ts";
@@ -19,15 +21,25 @@ const BUILT_IN: Tenant = {
   portalEpoch: 0,
 };
 
-type TenantItem = Omit<Tenant, "id" | "rules"> & { space: string; routes: Tenant["rules"] };
+/** A rule is JSON text, since DynamoDB refuses numbers that JSON allows, such as 1e-200. */
+type StoredEntry = Omit<RuleEntry, "rule"> & { rule?: string };
+type Format1Entry = RoutingRule & { subscriptionKey: string };
+type TenantItem = Omit<Tenant, "id" | "rules"> & { space: string; routes: (StoredEntry | Format1Entry)[] };
+
+function entryOf(stored: StoredEntry | Format1Entry): RuleEntry {
+  if ("version" in stored) return { ...stored, rule: stored.rule && JSON.parse(stored.rule) };
+  const { subscriptionKey, ...rule } = stored;
+  return { subscriptionKey, version: UNMOVED, rule };
+}
 
 function fromItem(item: Item): Tenant {
   const { space, routes, ...fields } = fieldsOf<TenantItem>(item);
-  return { ...fields, id: space, rules: routes };
+  return { ...fields, id: space, rules: routes.map(entryOf) };
 }
 
 function toItem({ id, rules, ...fields }: Tenant): TenantItem & Key {
-  return { ...fields, ...keys.tenant(fields.key), space: id, routes: rules };
+  const routes = rules.map((entry) => ({ ...entry, rule: JSON.stringify(entry.rule) }));
+  return { ...fields, ...keys.tenant(fields.key), space: id, routes };
 }
 
 export async function readTenant(table: Table, tenantKey: string): Promise<Tenant | undefined> {

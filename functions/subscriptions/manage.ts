@@ -1,29 +1,41 @@
+import { retentionMs } from "../config/config.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { armSubscription, changeSubscription } from "../endpoints/change.ts";
 import { openCredentials, sealCredentials } from "../endpoints/credentials.ts";
 import { closeNow, removeRule } from "../jobs/close.ts";
-import { type Credentials, moveTo, rotate, splitPassword } from "../model/credentials.ts";
+import { type Credentials, type Destination, rotate } from "../model/credentials.ts";
+import { randomHex } from "../model/ids.ts";
 import type { RetryPolicy } from "../model/retry-policy.ts";
 import type { RoutingRule } from "../model/routing.ts";
-import { setStatus, setUrl } from "../model/status.ts";
-import { loggableUrl, markDeleted, type Subscription, wakeRunnerSoon } from "../model/subscription.ts";
+import { nextRule, UNMOVED, withEntry } from "../model/rule-copies.ts";
+import {
+  CREATE_ABANDONED_MS,
+  loggableUrl,
+  markDeleted,
+  type Subscription,
+  type SubscriptionRef,
+  wakeRunnerSoon,
+} from "../model/subscription.ts";
 import { MAX_SUBSCRIPTIONS, ruleOf, type Tenant } from "../model/tenant.ts";
+import { MINUTE_MS } from "../model/time.ts";
+import { MAX_HOLD_MS } from "../model/webhook.ts";
+import { keepUrl } from "../store/past-urls.ts";
 import { readSubscription, saveSubscription } from "../store/subscriptions.ts";
 import { changeTenant } from "../store/tenants.ts";
 import { audit, bestEffort } from "../telemetry/telemetry.ts";
 import { pingNow } from "./ping.ts";
 
-/** A subscription with the part of it that is kept on its tenant. */
+/** A subscription with its routing rule, wherever that is kept. */
 export interface SubscriptionWithRule {
   subscription: Subscription;
   rule: RoutingRule;
 }
 
 export interface NewSubscription {
+  key: string;
   rule: RoutingRule;
-  url: string;
+  destination: Destination;
   secret: string;
-  headers: Credentials["headers"];
   description: string;
   retryPolicy: RetryPolicy;
   timeoutSeconds: number;
@@ -33,7 +45,7 @@ export interface NewSubscription {
   verify: boolean;
 }
 
-async function withCredentials<T extends Omit<Subscription, "sealed" | "headerNames">>(
+export async function withCredentials<T extends Omit<Subscription, "sealed" | "headerNames">>(
   call: DispatchContext,
   subscription: T,
   credentials: Credentials,
@@ -42,19 +54,53 @@ async function withCredentials<T extends Omit<Subscription, "sealed" | "headerNa
   return { ...subscription, sealed, headerNames: credentials.headers.map(([name]) => name) };
 }
 
-/** The item is stored before its rule, so no event is ever routed to nothing. Safe to repeat with one key. */
+/** Pings a URL that has just been saved. The save stands whatever happens, and automatic pings stand behind this one. */
+export async function pingAndRead(
+  call: DispatchContext,
+  tenant: Tenant,
+  stored: Subscription,
+): Promise<Subscription> {
+  await bestEffort(call, "ping", pingNow(call, tenant, stored));
+  const pinged = await bestEffort(
+    call,
+    "read subscription",
+    readSubscription(call.table, tenant.id, stored.key),
+  );
+  // The caller must not be given a version whose settings are someone else's.
+  return pinged?.version === stored.version ? pinged : stored;
+}
+
+/** Keeps the present URL for as long as an attempt that went to it may be shown. */
+export function retireUrl(call: DispatchContext, subscription: Subscription): Promise<void> {
+  return keepUrl(call.table, subscription, call.clock.now() + retentionMs(call.config) + 2 * MAX_HOLD_MS);
+}
+
+/** Ends a create: the subscription stays if its tenant lists it, and otherwise its credentials go. */
+export function concludeCreate(
+  call: DispatchContext,
+  tenant: Tenant,
+  ref: SubscriptionRef,
+): Promise<Subscription | undefined> {
+  return changeSubscription(call, ref, (current) => {
+    if (current.listBy === undefined) return current;
+    return ruleOf(tenant, ref.key)
+      ? { ...current, listBy: undefined }
+      : markDeleted(current, call.clock.now());
+  });
+}
+
+/** The item is stored before its tenant lists it, so no event is ever routed to nothing. Safe to repeat with one key. */
 export async function createSubscription(
   call: DispatchContext,
   tenant: Tenant,
   input: NewSubscription,
 ): Promise<SubscriptionWithRule | "full" | "gone"> {
-  const { rule, secret, headers, verify, url: fullUrl, ...settings } = input;
+  const { key, secret, destination, verify, ...settings } = input;
+  const { url, headers, password } = destination;
   const tenantId = tenant.id;
-  const key = rule.subscriptionKey;
   if (!ruleOf(tenant, key) && tenant.rules.length >= MAX_SUBSCRIPTIONS) return "full";
 
   const now = call.clock.now();
-  const { url, password } = splitPassword(fullUrl);
   const fields = {
     ...settings,
     tenantId,
@@ -62,6 +108,9 @@ export async function createSubscription(
     tenantKey: tenant.key,
     url,
     urlVersion: 0,
+    version: randomHex(16),
+    rule: nextRule(input.rule, UNMOVED, now),
+    listBy: now + CREATE_ABANDONED_MS,
     status: verify ? ("PENDING" as const) : ("ACTIVE" as const),
     statusChangedAt: now,
     createdAt: now,
@@ -76,78 +125,25 @@ export async function createSubscription(
     (await readSubscription(call.table, tenantId, key));
   if (!stored) return "gone";
 
-  const routed = await changeTenant(call.table, tenant, (current) =>
+  const rule = stored.rule ?? fields.rule;
+  const listing = await changeTenant(call.table, tenant, (current) =>
     ruleOf(current, key) || current.rules.length >= MAX_SUBSCRIPTIONS
       ? current
-      : { ...current, rules: [...current.rules, rule] },
+      : { ...current, rules: withEntry(current.rules, key, rule) },
   );
-  if (!routed) return "gone";
-  if (!ruleOf(routed, key)) {
-    await changeSubscription(call, stored, (current) => markDeleted(current, now));
-    return "full";
-  }
+  if (!listing) return "gone";
+  // Its secret must reach the caller, and the sweep stands behind this write. But a repeat that comes as late as the
+  // sweep races it, and only this write tells who won.
+  const concluding = concludeCreate(call, listing, stored);
+  const isInTime = call.clock.now() < (stored.listBy ?? 0) - MINUTE_MS;
+  const concluded = await (isInTime ? bestEffort(call, "conclude create", concluding) : concluding);
+  if (!ruleOf(listing, key)) return "full";
+  if (concluded?.deleted) return "gone";
   audit(call, "subscription.created", { tenant: tenant.key, subscription: key, url: loggableUrl(url) });
   if (stored.status !== "PENDING") return { subscription: stored, rule };
 
-  // It exists now, and its secret must reach the caller. Automatic pings stand behind this one.
-  await bestEffort(call, "arm timer", armSubscription(call, stored));
-  await bestEffort(call, "ping", pingNow(call, routed, stored));
-  const pinged = await bestEffort(call, "read subscription", readSubscription(call.table, tenantId, key));
-  return { subscription: pinged ?? stored, rule };
-}
-
-export interface SubscriptionChange {
-  rule: Partial<RoutingRule>;
-  settings: Partial<
-    Pick<
-      Subscription,
-      "description" | "retryPolicy" | "timeoutSeconds" | "rateLimit" | "maxConcurrency" | "catchUp"
-    >
-  >;
-  url?: string;
-  verify: boolean;
-  status?: "ACTIVE" | "DISABLED";
-  /** Makes the credentials to store from the present ones, and may refuse them by throwing. */
-  credentials(present: Credentials, url: string): Credentials;
-}
-
-export async function updateSubscription(
-  call: DispatchContext,
-  tenant: Tenant,
-  key: string,
-  change: SubscriptionChange,
-): Promise<SubscriptionWithRule | undefined> {
-  const apply = async (current: Subscription): Promise<Subscription> => {
-    if (current.deleted) return current;
-    const now = call.clock.now();
-    const fullUrl = change.url ?? current.url;
-    const { url } = splitPassword(fullUrl);
-    const credentials = change.credentials(
-      moveTo(await openCredentials(call, current), current.url, fullUrl),
-      url,
-    );
-    const moved = setUrl({ ...current, ...change.settings }, url, change.verify && !change.status, now);
-    return withCredentials(call, change.status ? setStatus(moved, change.status, now) : moved, credentials);
-  };
-  const subscription = await changeSubscription(
-    call,
-    { tenantId: tenant.id, key },
-    apply,
-    call.telemetry.actor,
-  );
-  if (!subscription || subscription.deleted) return undefined;
-  const updated = await changeTenant(call.table, tenant, (current) =>
-    Object.keys(change.rule).length === 0
-      ? current
-      : {
-          ...current,
-          rules: current.rules.map((rule) =>
-            rule.subscriptionKey === key ? { ...rule, ...change.rule } : rule,
-          ),
-        },
-  );
-  const rule = updated && ruleOf(updated, key);
-  return rule && { subscription, rule };
+  await bestEffort(call, "arm timer", armSubscription(call, concluded ?? stored));
+  return { subscription: await pingAndRead(call, listing, stored), rule };
 }
 
 /** `check` may refuse the new credentials by throwing. */
@@ -172,15 +168,19 @@ export async function rotateSecret(
   return true;
 }
 
-/** Storing the tombstone is the deletion. The steps after it only save time: its outbox repeats them. */
+/** Storing the tombstone is the deletion. The steps after it only save time: its outbox repeats them. `check` may refuse by throwing. */
 export async function deleteSubscription(
   call: DispatchContext,
   tenant: Tenant,
   subscription: Subscription,
+  check: (present: Subscription) => void,
 ): Promise<void> {
-  await changeSubscription(call, subscription, (current) =>
-    current.deleted ? current : markDeleted(current, call.clock.now()),
-  );
+  await changeSubscription(call, subscription, async (current) => {
+    if (current.deleted) return current;
+    check(current);
+    await retireUrl(call, current);
+    return markDeleted(current, call.clock.now());
+  });
   audit(call, "subscription.deleted", { tenant: tenant.key, subscription: subscription.key });
   await bestEffort(call, "remove routing rule", removeRule(call, tenant, subscription.key));
   await bestEffort(call, "close webhooks", closeNow(call, subscription));

@@ -7,6 +7,7 @@ import { PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
 import { publish } from "../publish/publish.ts";
 import { readSubscriptionRecord } from "../store/subscriptions.ts";
 import { readOwner, readTenant } from "../store/tenants.ts";
+import { concludeCreate } from "./manage.ts";
 
 async function carryOut(
   call: DispatchContext,
@@ -27,11 +28,16 @@ async function carryOut(
   }
 }
 
-/** Serves a subscription's timer: does what its outbox holds, and then removes those entries. */
+/** Serves a subscription's timer: does what its outbox holds, and then removes those entries. It also ends a create that crashed. */
 export async function emptyOutbox(call: DispatchContext, ref: SubscriptionRef): Promise<void> {
   const subscription = await readSubscriptionRecord(call.table, ref);
-  const tenant = subscription?.outbox[0] && (await readOwner(call.table, subscription));
+  // Before the tenant is read, so that a create which has been listed by this time is seen to be.
+  const now = call.clock.now();
+  const tenant =
+    subscription && dueAtOf(subscription) !== undefined && (await readOwner(call.table, subscription));
   if (!subscription || !tenant) return;
+  if (subscription.listBy !== undefined && subscription.listBy <= now)
+    await concludeCreate(call, tenant, subscription);
   for (const entry of subscription.outbox) await carryOut(call, tenant, subscription, entry);
   const done = new Set(subscription.outbox.map((entry) => entry.id));
   const after = await changeSubscription(call, subscription, (current) => {

@@ -105,7 +105,7 @@ test("no request gets a 5xx", async () => {
       route: fc.constant(route),
       param: fc.option(text, { freq: 2 }),
       query: some(fields(route.query), text),
-      url: route.body?.shape?.url ? url : fc.constant(undefined),
+      url: (route.body ?? route.documentedBody)?.shape?.url ? url : fc.constant(undefined),
       body: some(fields(route.body ?? route.documentedBody), value).map((body) => ({ ...base, ...body })),
     });
   };

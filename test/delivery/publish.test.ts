@@ -104,7 +104,7 @@ test("an event goes to the subscriptions whose types and filter match", async ()
   expect(await audience("payment")).toEqual(["exact"]);
   expect(await audience("payments.settled")).toEqual([]);
   expect(await audience("other", { amount: { currency: "BRL" }, tags: [1] })).toEqual(["brl"]);
-  expect(await audience("other", { amount: { currency: "BRL" }, tags: ["1"] })).toEqual([]);
+  expect(await audience("other", { amount: { currency: "BRL" }, tags: [2, 1] })).toEqual([]);
   expect(await audience("other", { amount: { currency: "BRL" } })).toEqual([]);
   expect(await audience("other", "BRL")).toEqual([]);
 });

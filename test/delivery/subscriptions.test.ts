@@ -94,7 +94,7 @@ test("a retry uses the current URL, headers and secret", async () => {
   const moved = await reknock.receiver();
   expect(
     (await tenant.patch(subscription.path, { url: moved.url, headers: { "X-Key": "2" } })).body.status,
-  ).toBe("PENDING");
+  ).toBe("ACTIVE");
   const { secret } = (await tenant.post(`${subscription.path}/secret/rotate`, { overlap_seconds: 0 })).body;
   await reknock.advance(MINUTE);
   expect(
@@ -162,7 +162,7 @@ describe("headers and a password in the URL", () => {
       { field: "headers.X-Key" },
     ]);
     expect(
-      (await tenant.patch(subscription.path, { url: other.url.replace("://", "://ana@"), verify: false }))
+      (await tenant.patch(subscription.path, { url: other.url.replace("://", "://ana:@"), verify: false }))
         .body.headers,
     ).toEqual({});
     await publishOne();

@@ -7,7 +7,7 @@ import { idFloor, intersect, newWebhookId, webhookKeyOf } from "../../model/ids.
 import type { Tenant } from "../../model/tenant.ts";
 import { SECOND_MS } from "../../model/time.ts";
 import { isExpired, isOpen, statusOf, type Webhook } from "../../model/webhook.ts";
-import { audienceOf } from "../../publish/publish.ts";
+import { audienceOf } from "../../publish/audience.ts";
 import { markReplayed, replay, webhooksOfEvent } from "../../publish/replay.ts";
 import { ApiError } from "../../requests/errors.ts";
 import { createdBetween, subscriptionKey } from "../../requests/fields.ts";
@@ -103,7 +103,7 @@ export const replayRoutes: Route[] = [
       const event = await requireEvent(call, tenant, request.param("event_id"));
       if (only) await requireSubscription(call, tenant, only);
       const earlier = await webhooksOfEvent(call, event);
-      const audience = event.ping ? event.plan.map(([key]) => key) : audienceOf(tenant, event);
+      const audience = event.ping ? event.plan.map(([key]) => key) : await audienceOf(call, tenant, event);
       return idempotently(call, request, {
         tenant,
         plan: audience
@@ -126,14 +126,14 @@ export const replayRoutes: Route[] = [
     method: "POST",
     path: "/v1/webhook-subscriptions/{subscription_key}/recover",
     operationId: "recoverSubscription",
-    summary: "Replay, in the background, the failed webhooks of a time range",
+    summary: "Replay, in the background, the events that failed and have not got through since",
     access: "tenant",
     body: recoverRequest,
     answers: { 202: "NewJob" },
     async handle(call, request) {
       const tenant = await request.tenant();
       const { subscription } = await requireSubscription(call, tenant, request.param("subscription_key"));
-      const asked = createdBetween(request.body.since, request.body.until ?? undefined, "until");
+      const asked = createdBetween(request.body.since ?? undefined, request.body.until ?? undefined, "until");
       // Ending the range now keeps the job from recovering its own replays.
       const range = intersect(asked, { from: asked.from, to: idFloor(call.clock.now() + 1) });
       const key = randomUUID();

@@ -1,31 +1,32 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { together } from "../../async/together.ts";
-import { splitPassword } from "../../model/credentials.ts";
+import { openCredentials } from "../../endpoints/credentials.ts";
 import { newSigningSecret } from "../../model/signature.ts";
 import { SUBSCRIPTION_STATUSES, type SubscriptionStatus } from "../../model/subscription.ts";
-import { MAX_SUBSCRIPTIONS } from "../../model/tenant.ts";
+import { MAX_SUBSCRIPTIONS, type Tenant } from "../../model/tenant.ts";
 import { ApiError } from "../../requests/errors.ts";
 import { decodePosition, directoryPage, nextPosition, word } from "../../requests/fields.ts";
 import { findSubscription, requireSubscription } from "../../requests/lookups.ts";
+import { parseSettings, validateFully } from "../../requests/validate.ts";
 import { readEvent } from "../../store/events.ts";
 import { listByStatus } from "../../store/subscriptions.ts";
 import { readOwner } from "../../store/tenants.ts";
 import {
   createSubscription,
   deleteSubscription,
-  type SubscriptionChange,
   type SubscriptionWithRule,
-  updateSubscription,
 } from "../../subscriptions/manage.ts";
 import { pingNow } from "../../subscriptions/ping.ts";
+import { type SubscriptionChange, updateSubscription } from "../../subscriptions/update.ts";
 import type { ApiContext } from "../context.ts";
-import { checkUrl, resolveHeaders } from "../destination.ts";
-import { json, type Reply } from "../gateway.ts";
+import { checkDestination, requireDestination } from "../destination.ts";
+import { type GatewayRequest, json, type Reply } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
 import { type Route, route } from "../route.ts";
 import type { Answer } from "../schemas/answers.ts";
 import { changeRequest, createRequest } from "../schemas/subscriptions.ts";
+import { requireVersion, versioned } from "../versions.ts";
 import { subscriptionView, webhookWithData } from "../views.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 15;
@@ -38,17 +39,19 @@ function viewsOf(
   call: ApiContext,
   found: (SubscriptionWithRule | undefined)[],
   status: SubscriptionStatus | undefined,
+  readOnly: boolean,
 ): Promise<Answer<"Subscription">[]> {
   const wanted = found
     .filter((one) => one !== undefined)
     .filter((one) => !status || one.subscription.status === status);
-  return together(wanted.map((one) => subscriptionView(call, one)));
+  return together(wanted.map((one) => subscriptionView(call, one, readOnly)));
 }
 
 async function listEveryTenants(
   call: ApiContext,
   status: SubscriptionStatus,
   page: { after?: string; size: number },
+  readOnly: boolean,
 ): Promise<Reply> {
   const listed = await listByStatus(call.table, status, { ...page, size: page.size + 1 });
   const found = await together(
@@ -58,7 +61,7 @@ async function listEveryTenants(
     }),
   );
   const after = listed.length > page.size ? listed[page.size - 1]?.position : undefined;
-  return json(200, { data: await viewsOf(call, found, status), pagination: nextPosition(after) });
+  return json(200, { data: await viewsOf(call, found, status, readOnly), pagination: nextPosition(after) });
 }
 
 /** A field that was left out stays as it is, and null clears it. */
@@ -69,12 +72,15 @@ function given<T extends object>(fields: T): { [K in keyof T]?: NonNullable<T[K]
   };
 }
 
-function changeOf(call: ApiContext, body: z.output<typeof changeRequest>): SubscriptionChange {
-  const { url, verify, status, headers } = body;
+function changeOf(
+  call: ApiContext,
+  tenant: Tenant,
+  gateway: GatewayRequest,
+  body: z.output<typeof changeRequest>,
+): SubscriptionChange {
   return {
-    url,
-    verify,
-    status,
+    verify: body.verify,
+    status: body.status,
     rule: given({ eventTypes: body.event_types, filter: body.filter }),
     settings: given({
       description: body.description === null ? "" : body.description,
@@ -84,13 +90,8 @@ function changeOf(call: ApiContext, body: z.output<typeof changeRequest>): Subsc
       maxConcurrency: body.max_concurrency,
       catchUp: body.catch_up,
     }),
-    credentials: (present, newUrl) => ({
-      ...present,
-      headers: resolveHeaders(call, headers === undefined ? present.headers : (headers ?? []), {
-        ...present,
-        url: newUrl,
-      }),
-    }),
+    check: (present) => requireVersion(gateway, present),
+    destination: (present) => requireDestination(call, tenant, body, present),
   };
 }
 
@@ -101,39 +102,43 @@ export const subscriptionRoutes: Route[] = [
     operationId: "createSubscription",
     summary: "Create a subscription and ping it",
     idempotent: true,
-    body: createRequest,
+    documentedBody: createRequest,
+    read: (_call, text) => parseSettings(text),
     answers: { 201: "NewSubscription" },
     async handle(call, request) {
-      const { body } = request;
       const tenant = await request.tenant();
-      checkUrl(call, tenant, body.url);
-      const headers = resolveHeaders(call, body.headers ?? [], { ...splitPassword(body.url), headers: [] });
-      return idempotently(call, request, {
-        tenant,
-        plan: { subscriptionKey: randomUUID(), secret: body.secret ?? newSigningSecret() },
-        async run({ subscriptionKey, secret }) {
-          const created = await createSubscription(call, tenant, {
-            rule: {
-              subscriptionKey,
-              eventTypes: body.event_types ?? ["*"],
-              filter: body.filter ?? undefined,
-            },
-            url: body.url,
-            secret,
-            headers,
-            description: body.description ?? "",
-            retryPolicy: body.retry_policy ?? call.config.defaultRetryPolicy,
-            timeoutSeconds: body.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS,
-            rateLimit: body.rate_limit ?? undefined,
-            maxConcurrency: body.max_concurrency ?? undefined,
-            catchUp: body.catch_up ?? true,
-            verify: body.verify,
-          });
-          if (created === "full") throw new ApiError("subscriptionLimit", String(MAX_SUBSCRIPTIONS));
-          if (created === "gone") throw new ApiError("subscriptionNotFound");
-          return json(201, { ...(await subscriptionView(call, created)), secret });
+      const body = await validateFully(
+        createRequest,
+        request.body,
+        (fields) => checkDestination(call, tenant, fields).errors,
+      );
+      const destination = requireDestination(call, tenant, body);
+      return idempotently(
+        call,
+        { ...request, body },
+        {
+          tenant,
+          plan: { subscriptionKey: randomUUID(), secret: body.secret ?? newSigningSecret() },
+          async run({ subscriptionKey, secret }) {
+            const created = await createSubscription(call, tenant, {
+              key: subscriptionKey,
+              rule: { eventTypes: body.event_types ?? ["*"], filter: body.filter ?? undefined },
+              destination,
+              secret,
+              description: body.description ?? "",
+              retryPolicy: body.retry_policy ?? call.config.defaultRetryPolicy,
+              timeoutSeconds: body.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS,
+              rateLimit: body.rate_limit ?? undefined,
+              maxConcurrency: body.max_concurrency ?? undefined,
+              catchUp: body.catch_up ?? true,
+              verify: body.verify,
+            });
+            if (created === "full") throw new ApiError("subscriptionLimit", String(MAX_SUBSCRIPTIONS));
+            if (created === "gone") throw new ApiError("subscriptionNotFound");
+            return versioned(201, { ...(await subscriptionView(call, created)), secret });
+          },
         },
-      });
+      );
     },
   }),
   route({
@@ -146,16 +151,21 @@ export const subscriptionRoutes: Route[] = [
     async handle(call, request) {
       const { status, cursor, page_size } = request.query;
       if (status && !request.hasTenant) {
-        return listEveryTenants(call, status, {
-          after: decodePosition(cursor),
-          size: Math.min(page_size, MAX_LISTED),
-        });
+        return listEveryTenants(
+          call,
+          status,
+          {
+            after: decodePosition(cursor),
+            size: Math.min(page_size, MAX_LISTED),
+          },
+          request.readOnly,
+        );
       }
       const tenant = await request.tenant();
       const found = await together(
         tenant.rules.map(({ subscriptionKey }) => findSubscription(call, tenant, subscriptionKey)),
       );
-      return json(200, { data: await viewsOf(call, found, status) });
+      return json(200, { data: await viewsOf(call, found, status, request.readOnly) });
     },
   }),
   route({
@@ -164,29 +174,39 @@ export const subscriptionRoutes: Route[] = [
     operationId: "getSubscription",
     summary: "Get a subscription",
     answers: { 200: "Subscription" },
-    handle: async (call, request) =>
-      json(
-        200,
-        await subscriptionView(
-          call,
-          await requireSubscription(call, await request.tenant(), request.param("subscription_key")),
-        ),
-      ),
+    async handle(call, request) {
+      const found = await requireSubscription(
+        call,
+        await request.tenant(),
+        request.param("subscription_key"),
+      );
+      return versioned(200, await subscriptionView(call, found, request.readOnly));
+    },
   }),
   route({
     ...ONE,
     method: "PATCH",
     operationId: "updateSubscription",
     summary: "Change a subscription",
-    body: changeRequest,
+    conditional: true,
+    documentedBody: changeRequest,
+    read: (_call, text) => parseSettings(text),
     answers: { 200: "Subscription" },
     async handle(call, request) {
       const tenant = await request.tenant();
-      const { subscription } = await requireSubscription(call, tenant, request.param("subscription_key"));
-      if (request.body.url) checkUrl(call, tenant, request.body.url);
-      const changed = await updateSubscription(call, tenant, subscription.key, changeOf(call, request.body));
+      const found = await requireSubscription(call, tenant, request.param("subscription_key"));
+      const body = await validateFully(changeRequest, request.body, async (fields) => {
+        const stored = { ...(await openCredentials(call, found.subscription)), url: found.subscription.url };
+        return checkDestination(call, tenant, fields, stored).errors;
+      });
+      const changed = await updateSubscription(
+        call,
+        tenant,
+        found,
+        changeOf(call, tenant, request.gateway, body),
+      );
       if (!changed) throw new ApiError("subscriptionNotFound");
-      return json(200, await subscriptionView(call, changed));
+      return versioned(200, await subscriptionView(call, changed));
     },
   }),
   route({
@@ -194,11 +214,14 @@ export const subscriptionRoutes: Route[] = [
     method: "DELETE",
     operationId: "deleteSubscription",
     summary: "Delete a subscription and end its open webhooks",
+    conditional: true,
     answers: { 204: null },
     async handle(call, request) {
       const tenant = await request.tenant();
       const { subscription } = await requireSubscription(call, tenant, request.param("subscription_key"));
-      await deleteSubscription(call, tenant, subscription);
+      await deleteSubscription(call, tenant, subscription, (present) =>
+        requireVersion(request.gateway, present),
+      );
       return { status: 204 };
     },
   }),

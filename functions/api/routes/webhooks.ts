@@ -1,12 +1,12 @@
 import { resend } from "../../dispatch/resend.ts";
 import { ApiError } from "../../requests/errors.ts";
 import { requireWebhook } from "../../requests/lookups.ts";
-import { listAttempts } from "../../store/attempts.ts";
 import { readEvent } from "../../store/events.ts";
 import { audit } from "../../telemetry/telemetry.ts";
+import { attemptLog } from "../attempt-log.ts";
 import { json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
-import { attemptView, webhookWithData } from "../views.ts";
+import { webhookWithData } from "../views.ts";
 
 const REFUSALS = { busy: "webhookBusy", disabled: "subscriptionDisabled", paused: "paused" } as const;
 
@@ -39,7 +39,7 @@ export const webhookRoutes: Route[] = [
     answers: { 200: "AttemptList" },
     async handle(call, request) {
       const webhook = await requireWebhook(call, await request.tenant(), request.param("webhook_key"));
-      return json(200, { data: (await listAttempts(call.table, webhook)).map(attemptView) });
+      return json(200, { data: await attemptLog(call, webhook, request.readOnly) });
     },
   }),
   route({

@@ -23,10 +23,16 @@ const token = z.object({ token_id: z.string(), created_at: time });
 const subscription = z.object({
   subscription_key: z.string(),
   tenant_key: z.string(),
-  url: z.string().describe("Without its password."),
+  version: z.string().describe("The ETag, without its quotes. It changes only when the settings do."),
+  url: z.string().describe("Without its password. Masked for a read-only token."),
   description: z.string(),
   event_types: z.array(z.string()),
-  filter: z.record(z.string(), z.array(z.union([z.string(), z.number(), z.boolean(), z.null()]))).nullable(),
+  filter: z
+    .record(
+      z.string(),
+      z.array(z.union([z.string(), z.number(), z.boolean(), z.null(), z.record(z.string(), z.unknown())])),
+    )
+    .nullable(),
   retry_policy: z.union([z.enum(["standard", "fast", "extended"]), z.array(z.int())]),
   retry_gaps_seconds: z.array(z.int()),
   timeout_seconds: z.int(),
@@ -77,6 +83,11 @@ const attempt = z.object({
   started_at: time,
   duration_ms: z.int(),
   trigger: z.enum(TRIGGERS),
+  url: z
+    .string()
+    .nullable()
+    .describe("Where it went, without the password. Null if that is no longer known."),
+  redirect_to: z.string().nullable().describe("The target of a redirect, which was not followed."),
   response_status: z.int().nullable(),
   response_body: z.string().nullable().describe("The first 1 KiB, for a failure."),
   error: z.string().nullable(),

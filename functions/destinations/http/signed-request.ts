@@ -24,8 +24,14 @@ export interface WebhookRequest {
   attemptNumber: number;
 }
 
+/** What follows `Basic` in the Authorization header, if the URL has a user name or a password. */
+export function basicLogin({ username }: URL, { password = "" }: Credentials): string | undefined {
+  if (!username && !password) return undefined;
+  return Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString("base64");
+}
+
 /** Signs a message as of now and sends it. Every request that Reknock makes is made here. */
-export function sendWebhook(call: HttpContext, request: WebhookRequest): Promise<Outcome> {
+export async function sendWebhook(call: HttpContext, request: WebhookRequest): Promise<Outcome> {
   const { subscription, credentials, message } = request;
   const now = call.clock.now();
   const timestamp = Math.floor(now / SECOND_MS);
@@ -44,10 +50,10 @@ export function sendWebhook(call: HttpContext, request: WebhookRequest): Promise
     "reknock-attempt": String(request.attemptNumber),
   };
   if (call.config.eventIdHeader) headers[call.config.eventIdHeader] = message.id;
-  if (url.username || credentials.password) {
-    const login = `${percentDecode(url.username)}:${percentDecode(credentials.password ?? "")}`;
-    headers.authorization = `Basic ${Buffer.from(login).toString("base64")}`;
-  }
+  const login = basicLogin(url, credentials);
+  if (login) headers.authorization = `Basic ${login}`;
   const policy = addressPolicyFor(call.config, subscription.tenantKey);
-  return call.sender.send({ url, headers, body, policy, timeoutMs: subscription.timeoutSeconds * SECOND_MS });
+  const timeoutMs = subscription.timeoutSeconds * SECOND_MS;
+  const outcome = await call.sender.send({ url, headers, body, policy, timeoutMs });
+  return { ...outcome, urlVersion: subscription.urlVersion };
 }

@@ -8,16 +8,11 @@ import { withHealth } from "../../model/health.ts";
 import { idAfter } from "../../model/ids.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import { chooseProbe, type Held } from "../../model/probes.ts";
-import { markDeleted } from "../../model/subscription.ts";
-import { ruleOf } from "../../model/tenant.ts";
-import { MINUTE_MS } from "../../model/time.ts";
 import { take } from "../../store/streams.ts";
 import { scanEndpoint } from "../../store/unsent.ts";
 import { deliver } from "./deliver.ts";
 import type { StepState } from "./state.ts";
 
-/** A create that has not added its routing rule after this long has crashed. */
-const CREATE_ABANDONED_MS = 5 * MINUTE_MS;
 /** A longer queue is searched for event types a stretch at a time, one for each probe. */
 const STRETCH = 1000;
 const NEWEST = 100;
@@ -39,11 +34,7 @@ async function ping({ call, subscription, credentials }: StepState): Promise<Out
 
 /** The first half of a check, for which the gate must be open. It leaves word on the subscription if a probe is to follow. */
 export async function check(step: StepState): Promise<void> {
-  const { call, subscription, tenant, gate } = step;
-  const now = call.clock.now();
-  if (!ruleOf(tenant, subscription.key) && now - subscription.createdAt > CREATE_ABANDONED_MS) {
-    return step.change((current) => markDeleted(current, now));
-  }
+  const { call, subscription, gate } = step;
   const outcome = wantsPing(subscription) ? await gate.send(() => ping(step), { learn: false }) : undefined;
   await step.follow(await noteCheck(call, subscription, outcome));
 }

@@ -5,7 +5,6 @@ import type { Credentials } from "../../model/credentials.ts";
 import { holdsQueue } from "../../model/flow.ts";
 import type { Runner } from "../../model/runner.ts";
 import type { Subscription } from "../../model/subscription.ts";
-import type { Tenant } from "../../model/tenant.ts";
 import type { DispatchContext } from "../context.ts";
 import { Backlog } from "./backlog.ts";
 import { CatchUpScan } from "./catch-up.ts";
@@ -15,7 +14,6 @@ import { Line } from "./line.ts";
 /** A runner whose lease has been taken, and what was read with it. */
 export interface Start {
   runner: Runner;
-  tenant: Tenant;
   subscription: Subscription;
   credentials: Credentials;
   resources: Resources;
@@ -23,7 +21,6 @@ export interface Start {
 
 /** What the parts of a step share. */
 export class StepState {
-  readonly tenant: Tenant;
   readonly resources: Resources;
   readonly backlog: Backlog;
   readonly catchUp: CatchUpScan;
@@ -43,9 +40,8 @@ export class StepState {
   constructor(
     readonly call: DispatchContext,
     tasks: Tasks,
-    { runner, tenant, subscription, credentials, resources }: Start,
+    { runner, subscription, credentials, resources }: Start,
   ) {
-    this.tenant = tenant;
     this.resources = resources;
     this.subscription = this.latest = subscription;
     this.credentials = credentials;

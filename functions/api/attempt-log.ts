@@ -1,0 +1,67 @@
+import { together } from "../async/together.ts";
+import { basicLogin } from "../destinations/http/signed-request.ts";
+import { openCredentials } from "../endpoints/credentials.ts";
+import { MASK } from "../model/credentials.ts";
+import type { Attempt } from "../model/outcome.ts";
+import type { Subscription } from "../model/subscription.ts";
+import { maskText, maskUrl, secretsIn } from "../model/url-mask.ts";
+import type { Webhook } from "../model/webhook.ts";
+import { listAttempts } from "../store/attempts.ts";
+import { readPastUrl } from "../store/past-urls.ts";
+import { readSubscriptionRecord } from "../store/subscriptions.ts";
+import type { ApiContext } from "./context.ts";
+import type { Answer } from "./schemas/answers.ts";
+import { attemptView } from "./views.ts";
+
+/** Format 1 did not number an attempt's URL, so it is known only if the subscription has had no other. */
+async function urlOf(
+  call: ApiContext,
+  { tenantId, subscriptionKey }: Webhook,
+  subscription: Subscription | undefined,
+  { urlVersion }: Attempt,
+): Promise<string | undefined> {
+  if ((urlVersion ?? 0) === subscription?.urlVersion) return subscription.url;
+  return urlVersion === undefined
+    ? undefined
+    : readPastUrl(call.table, tenantId, subscriptionKey, urlVersion);
+}
+
+/** An endpoint that echoes its request repeats these too. */
+async function credentialsOf(call: ApiContext, subscription: Subscription | undefined): Promise<string[]> {
+  if (!subscription || subscription.deleted) return [];
+  const credentials = await openCredentials(call, subscription);
+  const login = basicLogin(new URL(subscription.url), credentials);
+  const values = credentials.headers.map(([, value]) => value);
+  return [...secretsIn(subscription.url), ...values, credentials.password ?? "", login ?? ""];
+}
+
+function masked(attempt: Answer<"Attempt">, credentials: string[]): Answer<"Attempt"> {
+  const { url, redirect_to, response_body, error } = attempt;
+  const secrets = [...credentials, ...secretsIn(url ?? ""), ...secretsIn(redirect_to ?? "")];
+  return {
+    ...attempt,
+    url: url && maskUrl(url),
+    redirect_to: redirect_to && maskText(maskUrl(redirect_to), secrets),
+    // With no URL, there is no telling what in it is secret.
+    response_body: response_body && (url ? maskText(response_body, secrets) : MASK),
+    error: error && maskText(error, secrets),
+  };
+}
+
+/** A webhook's attempts, oldest first, each with where it went. */
+export async function attemptLog(
+  call: ApiContext,
+  webhook: Webhook,
+  readOnly: boolean,
+): Promise<Answer<"Attempt">[]> {
+  const [attempts, subscription] = await together([
+    listAttempts(call.table, webhook),
+    readSubscriptionRecord(call.table, { tenantId: webhook.tenantId, key: webhook.subscriptionKey }),
+  ]);
+  const views = await together(
+    attempts.map(async (attempt) => attemptView(attempt, await urlOf(call, webhook, subscription, attempt))),
+  );
+  if (!readOnly) return views;
+  const credentials = await credentialsOf(call, subscription);
+  return views.map((view) => masked(view, credentials));
+}

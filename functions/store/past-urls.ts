@@ -1,0 +1,23 @@
+import type { Subscription } from "../model/subscription.ts";
+import { keys } from "./keys.ts";
+import type { Table } from "./table.ts";
+
+// An attempt names its URL by number: the URL itself could take a webhook's row over one write unit.
+
+/** A number always means the same URL, so this needs no condition and may be written ahead of the change. */
+export async function keepUrl(
+  table: Table,
+  { tenantId, key, url, urlVersion }: Subscription,
+  expiresAt: number,
+): Promise<void> {
+  await table.put({ ...keys.pastUrl(tenantId, key, urlVersion), url, expiresAt });
+}
+
+export async function readPastUrl(
+  table: Table,
+  tenantId: string,
+  subscriptionKey: string,
+  urlVersion: number,
+): Promise<string | undefined> {
+  return (await table.get(keys.pastUrl(tenantId, subscriptionKey, urlVersion)))?.url as string | undefined;
+}
