@@ -22,7 +22,7 @@ async function replay(cli: Context, id: string, subscription_key: string | undef
 }
 
 interface RecoverFlags {
-  since: string;
+  since?: string;
   until?: string;
   wait: boolean;
 }
@@ -63,13 +63,9 @@ export function addRedelivery(program: Command, cli: Context): void {
 
   program
     .command("recover <subscription_key>")
-    .description("replay each failed webhook of a time range that has no replay yet")
-    .requiredOption(
-      "--since <time>",
-      "created then or later: a time in UTC, or an age such as 2d",
-      time("start"),
-    )
-    .option("--until <time>", "created then or earlier", time("end"))
+    .description("send again, once each, the events that failed and have not got through since")
+    .option("--since <time>", "published then or later: a time in UTC, or an age such as 2d", time("start"))
+    .option("--until <time>", "published then or earlier", time("end"))
     .option("--no-wait", "print the job's key instead of following it")
     .action((key: string, flags: RecoverFlags) => recover(cli, key, flags));
 }

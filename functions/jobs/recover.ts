@@ -2,9 +2,10 @@ import { together } from "../async/together.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { newWebhookId } from "../model/ids.ts";
 import { advance, finish, type Job, STEP_SIZE } from "../model/job.ts";
+import { passOf, toRecover } from "../model/recovery.ts";
 import type { Subscription } from "../model/subscription.ts";
-import { isExpired, SKEW_MS, type Webhook } from "../model/webhook.ts";
-import { markReplayed, replay } from "../publish/replay.ts";
+import type { Webhook } from "../model/webhook.ts";
+import { markReplayed, replay, webhooksOfEvent } from "../publish/replay.ts";
 import { readEvent } from "../store/events.ts";
 import { readPlanned, readWebhook } from "../store/webhooks.ts";
 import { nextCandidates } from "./candidates.ts";
@@ -18,19 +19,26 @@ async function recoverOne(
 ): Promise<Webhook | undefined> {
   const { tenantId } = job;
   const found = await readWebhook(call.table, tenantId, id);
-  if (found?.state.kind !== "failed" || found.ping || isExpired(found, call.clock.now())) return undefined;
-  // A later pass is for dead letters that the index showed late, not for those that have died since.
-  if (job.pass > 0 && found.state.at > job.createdAt + SKEW_MS) return undefined;
-  const recoveredBy = `${job.key}#${job.pass}`;
-  const mark = { replayId: newWebhookId(call.clock.now()), recoveredBy };
-  const dead = found.replayId ? found : await markReplayed(call, found, mark);
+  if (found?.state.kind !== "failed" || found.ping) return undefined;
+  const event = await readEvent(call.table, tenantId, found.eventId);
+  if (!event) return undefined;
+  const plan = event.plan.filter(([key]) => key === subscription.key);
+  const all = await webhooksOfEvent(call, { ...event, plan });
+  const last = toRecover(
+    job,
+    id,
+    all.filter(({ subscriptionKey }) => subscriptionKey === subscription.key),
+  );
+  if (!last) return undefined;
+
+  const recoveredBy = passOf(job);
+  const dead = await markReplayed(call, last, { replayId: newWebhookId(call.clock.now()), recoveredBy });
   if (!dead?.replayId) return undefined;
   // Whoever chose the id may have crashed before making the replay.
   const { webhook: made } = await readPlanned(call.table, tenantId, dead.replayId);
-  const event = made ? undefined : await readEvent(call.table, tenantId, dead.eventId);
-  const [webhook] = event
-    ? await replay(call, event, [{ id: dead.replayId, subscription, replayOf: id }], "deferred")
-    : [made];
+  const [webhook] = made
+    ? [made]
+    : await replay(call, event, [{ id: dead.replayId, subscription, replayOf: dead.id }], "deferred");
   return dead.recoveredBy === recoveredBy ? webhook : undefined;
 }
 
