@@ -17,8 +17,14 @@ export function addSubscriptions(program: Command, cli: Context): void {
     subscriptions.command(`${name} <subscription_key>`).description(description);
   const named = (subscription_key: string): Input<"getSubscription"> => ({ ...cli.scope, subscription_key });
 
+  async function showSaved(subscription: Schemas["Subscription"]): Promise<void> {
+    await cli.show(subscription);
+    if (subscription.status === "PENDING")
+      note("Its ping had no 2xx, so its events are held. Reknock pings again by itself, soon.");
+  }
+
   async function change(key: string, fields: Partial<Input<"updateSubscription">>): Promise<void> {
-    await cli.show(await (await cli.connect("change")).updateSubscription({ ...fields, ...named(key) }));
+    await showSaved(await (await cli.connect("change")).updateSubscription({ ...fields, ...named(key) }));
   }
 
   subscriptions
@@ -43,10 +49,7 @@ export function addSubscriptions(program: Command, cli: Context): void {
     .option(...SECRET)
     .action(async (url: string, flags: SettingFlags & { secret?: string }) => {
       const request = { ...cli.scope, ...settingsOf(flags), url, secret: flags.secret };
-      const created = await (await cli.connect("change")).createSubscription(request);
-      await cli.show(created);
-      if (created.status === "PENDING")
-        note("Its ping had no 2xx, so its events are held. Reknock pings again by itself, soon.");
+      await showSaved(await (await cli.connect("change")).createSubscription(request));
     });
 
   one("show", "show a subscription").action(async (key: string) =>
@@ -54,7 +57,7 @@ export function addSubscriptions(program: Command, cli: Context): void {
   );
 
   withSettingFlags(one("update", "change a subscription; what is not named stays as it is"))
-    .option("--endpoint <url>", "its new URL")
+    .option("--endpoint <url>", "its new URL, which is pinged")
     .option("--no-filter", "remove the filter")
     .option("--no-header", "remove the custom headers")
     .option("--no-rate-limit", "remove the rate limit")
@@ -66,7 +69,7 @@ export function addSubscriptions(program: Command, cli: Context): void {
   one("enable", "make it ACTIVE, which sends what was held").action((key: string) =>
     change(key, { status: "ACTIVE" }),
   );
-  one("disable", "hold its events until it is enabled").action((key: string) =>
+  one("disable", "hold its events until it is enabled; each fails after 7 days").action((key: string) =>
     change(key, { status: "DISABLED" }),
   );
 

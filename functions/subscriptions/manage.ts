@@ -168,7 +168,10 @@ export async function rotateSecret(
   return true;
 }
 
-/** Storing the tombstone is the deletion. The steps after it only save time: its outbox repeats them. `check` may refuse by throwing. */
+/**
+ * Storing the tombstone is the deletion. The steps after it only save time: its outbox repeats them. `check` may
+ * refuse by throwing.
+ */
 export async function deleteSubscription(
   call: DispatchContext,
   tenant: Tenant,
