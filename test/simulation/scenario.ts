@@ -36,13 +36,19 @@ const which = fc.nat(99);
 const mood = oneOf("healthy", "down", "flaky", ...MOOD_NAMES);
 const eventTypes = oneOf(["*"], ["*"], ["payment.*"], ["payment.settled", "refund.made"]);
 
+const limits = {
+  rateLimit: oneOf(undefined, undefined, undefined, undefined, 1, 3),
+  maxConcurrency: oneOf(undefined, undefined, undefined, 1, 2),
+};
+
 const subscribe = {
   mood,
   eventTypes,
   verify: rarely(3),
   retryPolicy: oneOf([], [], [1], [0, 5], [2, 30], [1, 1, 1], [20, 1000], [60, 5000], "fast"),
   timeoutSeconds: oneOf(1, 1, 5, 15, 25),
-  rateLimit: oneOf(undefined, undefined, undefined, 1, 2),
+  ...limits,
+  catchUp: oneOf(true, true, true, false),
 };
 
 const publish = {
@@ -70,6 +76,7 @@ const COMMANDS = [
   [5, "setStatus", { which, status: oneOf("DISABLED", "ACTIVE") }],
   [2, "setUrl", { which, mood, verify: oneOf(true, true, false), whilePinging: rarely(3) }],
   [1, "setEventTypes", { which, eventTypes }],
+  [1, "setLimits", { which, ...limits }],
   [1, "unsubscribe", { which }],
   [1, "ping", { which }],
   [3, "setMood", { which, mood }],
@@ -94,6 +101,7 @@ const THEMES = [
   [],
   ["list", "stats", "publishAgain", "outage"],
   ["setStatus", "setUrl", "setEventTypes", "ping", "subscribe", "unsubscribe"],
+  ["publish", "setMood", "setLimits"],
   ["recover", "replayWebhook", "replayEvent", "resend"],
 ];
 
@@ -123,6 +131,11 @@ function scenarios({ harsh, miniature, retentionHours, longGapsMs }) {
     miniature: fc.constant(miniature),
     retentionHours: fc.constant(retentionHours),
     realSdk: rarely(50),
+    /** The command before which the old release is replaced by this one. */
+    upgradeAt:
+      harsh && !miniature ? fc.option(fc.nat(20), { nil: undefined, freq: 2 }) : fc.constant(undefined),
+    /** The account's quota. Undefined is the default. */
+    totalConcurrency: harsh ? oneOf(undefined, undefined, 10) : fc.constant(undefined),
     skewMs: oneOf(0, SECOND),
     indexLagMs: oneOf(0, 200, 3 * SECOND, 30 * SECOND),
     faults: chancesOf(harsh ? { ...MILD_FAULTS, ...HARSH_FAULTS } : MILD_FAULTS),

@@ -1,24 +1,31 @@
 import { DAY_MS, MINUTE_MS } from "../../functions/model/time.ts";
 import { WEBHOOK_STATUSES } from "../../functions/model/webhook.ts";
+import { isFinal } from "./checks/attempts.ts";
 import { checkAttemptLog } from "./checks/history.ts";
 import { Observer } from "./checks/observer.ts";
 import { checkNothingStuck, checkOutcome, checkSettings, RECOVERY_MS } from "./checks/outcome.ts";
 import { isLive } from "./checks/writes.ts";
 import { Users } from "./users.ts";
+import { HAS_OLD_RELEASE, loadOldRelease } from "./world/old-release.ts";
 import { loadProduct, MINIATURE } from "./world/product.ts";
 import { World, warmUp } from "./world/world.ts";
 
-async function comeToRest(world) {
-  const giveUpAt = world.timeline.now + DAY_MS;
+const SOON_MS = 20 * MINUTE_MS;
+
+/** Runners look again for hours after their last work, which only `forGood` waits for. */
+async function comeToRest(world, { forGood = false } = {}) {
+  const { timeline, observer } = world;
+  const giveUpAt = timeline.now + DAY_MS;
+  const isOpen = ({ gone, row }) => !gone && !isFinal(row);
+  const isBusy = () =>
+    world.running.size > 0 ||
+    world.nextDueAt() < (forGood ? Infinity : timeline.now + SOON_MS) ||
+    [...observer.webhooks.values()].some(isOpen);
   // Twice, because the due index may be behind.
-  for (
-    let quiet = 0;
-    quiet < 2;
-    quiet = world.running.size > 0 || world.nextDueAt() < Infinity ? 0 : quiet + 1
-  ) {
-    if (world.timeline.now > giveUpAt)
-      return world.observer.require(false, "nothing stuck", "Work never ends");
-    await world.timeline.sleep(MINUTE_MS);
+  for (let quiet = 0; quiet < 2; quiet = isBusy() ? 0 : quiet + 1) {
+    if (timeline.now > giveUpAt) return observer.require(false, "nothing stuck", "Work never ends");
+    const idleMs = isBusy() ? Math.min(world.nextDueAt(), giveUpAt) - timeline.now : 0;
+    await timeline.sleep(Math.max(idleMs, MINUTE_MS));
   }
 }
 
@@ -46,10 +53,12 @@ async function story(world) {
 
   world.faults = scenario.faults;
   const commands = [];
-  for (const command of scenario.commands) {
+  for (const [index, command] of scenario.commands.entries()) {
+    if (index === scenario.upgradeAt) world.upgrade();
     await timeline.sleep(command.afterMs);
     commands.push(users[command.do](command));
   }
+  world.upgrade();
   await timeline.sleep(world.dice.pick([1000, MINUTE_MS, 10 * MINUTE_MS]));
 
   world.note(undefined, "faults stop");
@@ -67,6 +76,7 @@ async function story(world) {
   await comeToRest(world);
   checkOutcome(observer, users);
   await readHistory(world, users);
+  if (world.dice.chance(0.2)) await comeToRest(world, { forGood: true });
 }
 
 /** Returns a function that runs one scenario. `edits` change the product's text, to make a mutant. */
@@ -74,8 +84,10 @@ export async function simulator(edits = []) {
   const [fullSize, miniature] = await Promise.all(
     [edits, [...edits, ...MINIATURE]].map(async (all) => warmUp(await loadProduct(all))),
   );
+  const old = HAS_OLD_RELEASE && (await warmUp(await loadOldRelease()));
   return async (scenario, { traced = false } = {}) => {
-    const world = new World(await (scenario.miniature ? miniature() : fullSize()), scenario);
+    const oldRelease = old && scenario.upgradeAt !== undefined ? await old() : undefined;
+    const world = new World(await (scenario.miniature ? miniature() : fullSize()), scenario, oldRelease);
     const observer = new Observer(world);
     if (traced) world.trace = [];
     await world.timeline
@@ -87,6 +99,8 @@ export async function simulator(edits = []) {
       invocations: world.lambdas,
       webhooks: webhooks.length,
       attempts: webhooks.reduce((sum, { requests }) => sum + requests.length, 0),
+      upgrades: Number(oldRelease !== undefined),
+      ...observer.extras,
       tallies: observer.storedTallies,
       throughSdk: Number(scenario.realSdk),
     };

@@ -36,6 +36,11 @@ export class Users {
     }
   }
 
+  /** Nobody uses a new setting while the old release may still answer. */
+  get #isUpgraded() {
+    return !this.world.oldRelease || this.world.upgradedAt < this.observer.now - MINUTE_MS;
+  }
+
   #name(prefix) {
     return `${prefix}-${this.#names++}`;
   }
@@ -55,7 +60,17 @@ export class Users {
     this.tenants.push(key);
   }
 
-  async subscribe({ mood, eventTypes, verify, retryPolicy, timeoutSeconds, rateLimit, next = undefined }) {
+  async subscribe({
+    mood,
+    eventTypes,
+    verify,
+    retryPolicy,
+    timeoutSeconds,
+    rateLimit,
+    next = undefined,
+    ...newer
+  }) {
+    const { maxConcurrency, catchUp = true } = this.#isUpgraded ? newer : {};
     const url = this.#newUrl(mood);
     const request = {
       always: true,
@@ -67,6 +82,8 @@ export class Users {
         retry_policy: retryPolicy,
         timeout_seconds: timeoutSeconds,
         rate_limit: rateLimit,
+        max_concurrency: maxConcurrency,
+        catch_up: catchUp ? undefined : false,
       },
     };
     const ask = () => this.insist("POST", `${SUBSCRIPTIONS}?${ACME}`, request);
@@ -84,9 +101,9 @@ export class Users {
     this.observer.subscriptions.set(key, {
       key,
       retryPolicy,
-      rateLimit,
+      catchUp,
       createdAt: this.observer.now,
-      limitedAt: [],
+      limits: new Setting({ rateLimit, maxConcurrency }),
       url: new Setting(url),
       eventTypes: new Setting(eventTypes),
       status: new Setting("not disabled"),
@@ -131,6 +148,14 @@ export class Users {
     return this.#change(this.#subscription(which), "eventTypes", eventTypes, "PATCH", {
       event_types: eventTypes,
     });
+  }
+
+  setLimits({ which, rateLimit, maxConcurrency }) {
+    const body = { rate_limit: rateLimit ?? null, max_concurrency: maxConcurrency ?? null };
+    return (
+      this.#isUpgraded &&
+      this.#change(this.#subscription(which), "limits", { rateLimit, maxConcurrency }, "PATCH", body)
+    );
   }
 
   unsubscribe({ which }) {

@@ -1,29 +1,62 @@
 import { NAMED_POLICIES } from "../../../functions/model/retry-policy.ts";
 
+const LONGEST_LAG_MS = 75_000;
+
 export const gapsOf = ({ retryPolicy }) => NAMED_POLICIES[retryPolicy] ?? retryPolicy;
 export const isFinal = ({ status }) => status === "sent" || status === "failed";
 export const succeeded = ({ status }) => status >= 200 && status < 300;
 
-function checkSchedule(observer, webhook, request, subscription) {
-  const { key, requests, resentAt } = webhook;
-  const last = requests.at(-1);
-  const gaps = request.isPing ? [] : gapsOf(subscription);
+/** An attempt ahead of its retry's time, that nobody asked for. Only an outage's end or a ping's turn allows one. */
+function checkExtra(observer, webhook, request, subscription) {
+  const { key, requests } = webhook;
+  const { skewMs } = observer.world;
+  const all = observer.requests.get(subscription.key);
+  const counted = requests.filter(({ number }) => number < request.number);
+  const last = counted.at(-1);
+  const earlyMs = last.endedAt + (last.retryAfterMs ?? 0) - request.startedAt;
+  observer.require(earlyMs <= skewMs, "never early", `${key} is tried ${earlyMs} ms before its Retry-After`);
+
+  // What is noted about an answer may be stored as long after it as its Lambda and the network allow.
+  const isRecent = (other, since) =>
+    (other.lambda.harmed ? other.lambda.startedAt + 3 * LONGEST_LAG_MS : other.endedAt + 2000) >= since;
+  const changedSince = (since) =>
+    [subscription.url, subscription.status].some(({ changes }) =>
+      changes.slice(1).some(({ overAt }) => !(overAt + LONGEST_LAG_MS < since)),
+    );
+  const scheduled = counted.findLast(({ isExtra }) => !isExtra) ?? last;
+  const since = scheduled.startedAt - skewMs;
+  const isBack = all.some((other) => succeeded(other) && isRecent(other, since));
+  // A ping that turns may be answered, and its probe put off, just before a scheduled attempt.
+  const pinged = all.some((other) => other.isPing && succeeded(other));
   observer.require(
-    request.number <= gaps.length + 1,
-    "schedule",
-    `${key} has more attempts than its schedule`,
+    isBack || pinged || changedSince(since),
+    "never early",
+    `${key} is retried early, though nothing has got through`,
   );
+  observer.require(
+    subscription.catchUp || pinged,
+    "never early",
+    `${key} has a catch-up, which is turned off`,
+  );
+
+  const earlier = webhook.caughtUp?.number > scheduled.number ? webhook.caughtUp : undefined;
+  const pingsFailed = () =>
+    all.some((other) => other.isPing && !succeeded(other) && isRecent(other, earlier.startedAt - skewMs));
+  request.isRepeatedCatchUp = earlier && !pingsFailed() && !changedSince(earlier.startedAt);
+}
+
+function checkSchedule(observer, webhook, request, subscription) {
+  const { key, requests, row } = webhook;
+  const last = requests.at(-1);
   if (last?.number === request.number) {
     observer.require(last.lambda.harmed, "schedule", `${key} repeats an attempt that no fault cut short`);
   } else {
     const follows = request.number === (last?.number ?? 0) + 1 && !(last && succeeded(last));
     observer.require(follows, "schedule", `${key} has an attempt out of turn`);
   }
-  const failed = requests.findLast(({ number }) => number === request.number - 1);
-  if (!failed || resentAt > failed.endedAt) return;
-  const gapMs = Math.max(gaps[failed.number - 1] * 1000, failed.retryAfterMs ?? 0);
-  const earlyMs = failed.endedAt + gapMs - request.startedAt;
-  observer.require(earlyMs <= observer.world.skewMs, "never early", `${key} is retried ${earlyMs} ms early`);
+  const early = row.retrying && row.dueAt - request.startedAt > observer.world.skewMs;
+  request.isEarly = early && request.lambda.purpose !== "resend";
+  if (request.isEarly) checkExtra(observer, webhook, request, subscription);
 }
 
 function checkBody(observer, { key, requests, row }, { body, eventId, isPing }) {
@@ -50,20 +83,6 @@ function checkDestination(observer, { key }, { lambda, url, isPing }, subscripti
   observer.require(allowed, "current settings", `${key} went to a disabled subscription`);
 }
 
-/** A slot may be used late: by a timer's rounding, or under faults by as much as a lease allows. */
-function checkRate(observer, { row }, request, subscription) {
-  const { lambda, isPing, startedAt } = request;
-  const probing = observer.storedSubscriptions.get(row.subscriptionKey).probedAt >= lambda.startedAt - 1000;
-  if (!subscription.rateLimit || isPing || probing || lambda.purpose === "resend") return;
-  const { scenario, skewMs } = observer.world;
-  const slackMs = (scenario.harsh ? 16_000 : 1500) + 2 * skewMs;
-  subscription.limitedAt.push(startedAt);
-  const tooMany = subscription.limitedAt.some(
-    (at, index, all) => all.length - index - 1 > (subscription.rateLimit * (startedAt - at + slackMs)) / 1000,
-  );
-  observer.require(!tooMany, "rate limit", `${row.subscriptionKey} is sent more than its rate limit`);
-}
-
 /** Each request, at the moment that it goes out. */
 export function checkAttempt(observer, webhook, request) {
   const { key, row, requests } = webhook;
@@ -78,5 +97,4 @@ export function checkAttempt(observer, webhook, request) {
   checkSchedule(observer, webhook, request, subscription);
   checkBody(observer, webhook, request);
   checkDestination(observer, webhook, request, subscription);
-  checkRate(observer, webhook, request, subscription);
 }

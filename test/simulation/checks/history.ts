@@ -81,7 +81,9 @@ export function checkStats(observer, query, { body, lambda }) {
 
 /** Where an attempt was cut short, the log has its repeat. */
 export function checkAttemptLog(observer, { key, requests, row }, { body }) {
-  const made = row.failures + (row.status === "sent" ? 1 : 0);
+  const made = row.failures + (row.extras ?? 0) + (row.status === "sent" ? 1 : 0);
+  // The log leaves out all but the latest probes.
+  if (row.extras > 100) return;
   const expected = Array.from({ length: made }, (_, index) => {
     const { number, status } = requests.findLast((request) => request.number === index + 1);
     return `${number}:${status ?? null}`;

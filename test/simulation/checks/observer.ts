@@ -1,6 +1,7 @@
 import { createdAtOf, webhookKeyOf } from "../../../functions/model/ids.ts";
 import { decodeItem } from "../../../functions/store/items.ts";
 import { checkAttempt } from "./attempts.ts";
+import { checkFlow } from "./flow.ts";
 import { checkEventWrite, checkJobWrite, checkSubscriptionWrite, checkWebhookWrite } from "./writes.ts";
 
 /** Keeps the record of what really happened, and checks each thing as it happens. */
@@ -19,8 +20,13 @@ export class Observer {
   /** Of every event that was ever stored, by id. */
   eventExpiry = new Map();
   setAside = new Set();
+  /** Every request, by subscription. */
+  requests = new Map();
+  extras = { probes: 0, catchUps: 0 };
   storedTallies = 0;
   #byId = new Map();
+  /** The Lambda that has the lease, by subscription. */
+  #runners = new Map();
 
   constructor(world) {
     this.world = world;
@@ -60,7 +66,7 @@ export class Observer {
     const webhook = this.#byId.get(id);
     const row = after && decodeItem(after);
     if (this.world.trace) {
-      const flags = ["held", "slotted", "leaseUntil", "replayOf", "replayId"].filter((flag) => row?.[flag]);
+      const flags = ["held", "leaseUntil", "replayOf", "replayId"].filter((flag) => row?.[flag]);
       const due = row?.dueAt ? `due in ${row.dueAt - this.now} ms` : "";
       const state = row
         ? [row.eventId, row.status, row.failures, row.failureReason, due, ...flags]
@@ -87,13 +93,23 @@ export class Observer {
       case "S": {
         if (!after) return;
         const stored = decodeItem(after);
-        const { status, deleted, chores, url } = stored;
+        const { status, deleted, url, health, load, outbox = stored.chores } = stored;
         this.world.note(
           lambda,
-          `stores ${url} ${deleted ? "deleted" : status} ${chores.map(({ kind }) => kind)}`,
+          `stores ${url} ${deleted ? "deleted" : status} ${outbox.map(({ kind }) => kind)} ${this.world.trace && JSON.stringify([health, load])}`,
         );
         checkSubscriptionWrite(this, this.storedSubscriptions.get(sk.S), stored, lambda);
         return this.storedSubscriptions.set(sk.S, stored);
+      }
+      case "Q": {
+        const { dueAt, lease, expected, announcedAt } = after ? decodeItem(after) : {};
+        if (lease && lease.id !== before?.lease?.M.id.S) this.#runners.set(sk.S, lambda);
+        if (!lease) this.#runners.delete(sk.S);
+        const ago = announcedAt && `announced ${this.now - announcedAt} ms ago`;
+        return this.world.note(
+          lambda,
+          `stores runner ${sk.S.slice(0, 8)} ${lease ? "leased" : ""} due in ${dueAt - this.now} ms, ${expected?.length} expected, ${ago}`,
+        );
       }
       case "J":
         checkJobWrite(this, before, after);
@@ -114,14 +130,23 @@ export class Observer {
     if (isPing) this.pings.push(request);
     const webhook = this.webhooks.get(webhookKey);
     this.require(webhook || isPing, "stored first", "A request went out for a webhook that is not stored");
-    if (!webhook) return;
-    checkAttempt(this, webhook, request);
-    webhook.requests.push(request);
+    const subscriptionKey =
+      webhook?.row.subscriptionKey ?? JSON.parse(request.body).event_data.subscription_key;
+    Object.assign(request, { subscriptionKey, isTest: isPing && webhook !== undefined });
+    if (!this.requests.has(subscriptionKey)) this.requests.set(subscriptionKey, []);
+    if (webhook) checkAttempt(this, webhook, request);
+    checkFlow(this, request);
+    webhook?.requests.push(request);
+    this.requests.get(subscriptionKey).push(request);
   }
 
   logged(lambda, line) {
     if (!line.startsWith('{"log":"fault"')) return;
     this.world.note(lambda, line);
+    if (this.world.isOutdated(lambda)) {
+      lambda.harmed = true;
+      return;
+    }
     this.require(
       lambda.harmed && line.includes('"error":"Unavailable'),
       "no faults",
@@ -131,6 +156,8 @@ export class Observer {
 
   ended(lambda) {
     if (lambda.harmed) return;
+    const leases = [...this.#runners.values()].includes(lambda);
+    this.require(!leases, "no faults", "A healthy Lambda ended with a runner's lease");
     for (const { key, row, writtenBy, gone } of this.webhooks.values()) {
       const abandoned = writtenBy === lambda && row.leaseUntil !== undefined && !gone;
       this.require(!abandoned, "no faults", () => `A healthy Lambda ended with its lease on ${key} unused`);

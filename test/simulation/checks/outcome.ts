@@ -4,16 +4,17 @@ import { isFinal } from "./attempts.ts";
 const matches = (types, type) =>
   types.some((pattern) => (pattern.endsWith("*") ? type.startsWith(pattern.slice(0, -1)) : pattern === type));
 
-/** Once faults have stopped: a sweep to find a lost timer, and a release's last look. */
+/** Once faults have stopped: a sweep to find a lost timer, a check of the endpoint, and a job's last pass. */
 export const RECOVERY_MS = 35 * MINUTE_MS;
 
 export function checkNothingStuck(observer) {
-  for (const { key, row, gone } of observer.webhooks.values()) {
+  for (const { key, row, gone, createdAt, writtenAt } of observer.webhooks.values()) {
     if (gone || isFinal(row)) continue;
-    const { status, deleted, statusChangedAt } = observer.storedSubscriptions.get(row.subscriptionKey);
-    const released = deleted || (status === "ACTIVE" && statusChangedAt < observer.now - 20 * MINUTE_MS);
-    observer.require(!(row.held && released), "nothing stuck", `${key} is held for no reason`);
-    observer.require(row.dueAt > observer.now - 6 * MINUTE_MS, "nothing stuck", `${key} is long overdue`);
+    const { status, deleted } = observer.storedSubscriptions.get(row.subscriptionKey);
+    const stranded = row.held && (deleted || status !== "DISABLED") && writtenAt < observer.now - MINUTE_MS;
+    observer.require(!stranded, "nothing stuck", `${key} is in its queue for no reason`);
+    const dueAt = row.dueAt ?? createdAt + observer.world.product.MAX_HOLD_MS;
+    observer.require(dueAt > observer.now - 6 * MINUTE_MS, "nothing stuck", `${key} is long overdue`);
   }
 }
 

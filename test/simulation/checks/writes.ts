@@ -11,34 +11,89 @@ function checkFailure(observer, { key, heldAt, requests }, row) {
   const stored = observer.storedSubscriptions.get(row.subscriptionKey);
   const deserved = {
     exhausted: () =>
-      new Set(requests.map(({ number }) => number)).size ===
-      (row.ping ? 1 : gapsOf(subscription ?? stored).length + 1),
-    held_too_long: () => now - heldAt >= world.product.MAX_HOLD_MS - 90_000,
+      row.failures === (row.ping ? 1 : gapsOf(subscription ?? stored).length + 1) &&
+      new Set(requests.map(({ number }) => number)).size === row.failures + (row.extras ?? 0),
+    held_too_long: () => now - heldAt >= world.product.MAX_HOLD_MS - 150_000,
     subscription_deleted: () => stored.deleted || row.tenantKey !== "acme",
   }[row.failureReason];
   observer.require(deserved?.(), "fair failure", `${key} failed as ${row.failureReason} without cause`);
 }
 
+/** The stored times follow from the attempt that was made, and only a scheduled attempt uses up the policy. */
+function checkSchedule(observer, webhook, row) {
+  const { key, row: before, requests } = webhook;
+  const { now, world } = observer;
+  const made = ({ failures, extras = 0 }) => failures + extras;
+  if (!before || made(row) === made(before)) {
+    const wasRetrying = before?.status === "pending_shipment" || before?.retrying;
+    const moved = wasRetrying && !isFinal(row) && row.dueAt !== before.dueAt;
+    const early = moved && before.dueAt > now + world.skewMs && !webhook.resentAt;
+    return observer.require(!early, "never early", `${key} left its retry's time behind`);
+  }
+  const request = requests.findLast(({ number }) => number === made(row));
+  observer.require(
+    request && made(row) === made(before) + 1,
+    "schedule",
+    `${key} counts an attempt that was not made`,
+  );
+  if (!request) return;
+  request.isExtra = row.failures === before.failures;
+  if (request.isExtra) {
+    const isCatchUp = row.caughtUpAt !== before.caughtUpAt;
+    observer.extras[isCatchUp ? "catchUps" : "probes"]++;
+    observer.require(
+      !(isCatchUp && request.isRepeatedCatchUp),
+      "schedule",
+      `${key} has had two catch-ups in one gap`,
+    );
+    if (isCatchUp) webhook.caughtUp = request;
+    return observer.require(
+      row.dueAt === before.dueAt,
+      "schedule",
+      `An extra attempt moved the retry of ${key}`,
+    );
+  }
+  observer.require(!request.isEarly, "schedule", `An attempt of ${key} ahead of its time used up its policy`);
+  const subscription = observer.subscriptions.get(row.subscriptionKey);
+  if (row.status !== "pending_shipment" || !subscription) return;
+  const gapMs = Math.max(gapsOf(subscription)[row.failures - 1] * 1000, request.retryAfterMs ?? 0);
+  const earlyMs = request.endedAt + gapMs - row.dueAt;
+  observer.require(earlyMs <= world.skewMs, "never early", `${key} is to be retried ${earlyMs} ms early`);
+}
+
+/** With no faults, a retry is taken up on time, and so is a webhook in the queue of an endpoint that gives no cause to wait. */
 function checkOnTime(observer, webhook, row) {
   const { key, row: before } = webhook;
   const { now, world } = observer;
-  if (before && !before.held && before.leaseUntil === undefined) {
-    const lateMs = now - before.dueAt;
-    observer.require(
-      lateMs <= ON_TIME_MS + world.skewMs,
-      "on time",
-      `${key} was picked up ${lateMs} ms late`,
+  const { indexLagMs, miniature } = world.scenario;
+  // The miniature's share of the workers is so small that a tenant's own endpoints wait for each other.
+  if (miniature && observer.storedSubscriptions.size > 1) return;
+  const allowedMs = ON_TIME_MS + world.skewMs + 4 * indexLagMs;
+  const requests = () => observer.requests.get(row.subscriptionKey) ?? [];
+  if (before?.status === "pending_shipment") {
+    const busyUntil = Math.max(
+      ...requests()
+        .filter(({ startedAt }) => startedAt < now - ON_TIME_MS)
+        .map(({ endedAt }) => endedAt),
     );
+    const lateMs = now - Math.max(before.dueAt, busyUntil);
+    observer.require(lateMs <= allowedMs, "on time", `${key} was picked up ${lateMs} ms late`);
   }
-  const stored = () => observer.storedSubscriptions.get(row.subscriptionKey);
-  const { status, statusChangedAt } = stored();
-  if (!row.held || status !== "ACTIVE") return;
-  world.timeline.after(ON_TIME_MS, () => {
-    const released = webhook.row !== row || stored().statusChangedAt !== statusChangedAt;
+  if (!row.held || row.leaseUntil) return;
+  world.timeline.after(allowedMs + ON_TIME_MS, () => {
+    const { status, statusChangedAt, deleted } = observer.storedSubscriptions.get(row.subscriptionKey);
+    const limited = observer.subscriptions
+      .get(row.subscriptionKey)
+      ?.limits.changes.some(({ value }) => value.rateLimit ?? value.maxConcurrency);
+    const easy = requests().every(
+      (request) => succeeded(request) && request.endedAt - request.startedAt <= 300,
+    );
+    const free =
+      status === "ACTIVE" && !deleted && statusChangedAt <= now + ON_TIME_MS && limited === false && easy;
     observer.require(
-      released,
+      webhook.row !== row || !free,
       "on time",
-      `${key} was held just as its subscription turned ACTIVE, and still is`,
+      `${key} is still in the queue of a healthy endpoint`,
     );
   });
 }
@@ -66,6 +121,7 @@ export function checkWebhookWrite(observer, webhook, row, lambda) {
     observer.require(got2xx, "sent means 2xx", `${key} is sent, but no attempt had a 2xx`);
   }
   if (row.status === "failed") checkFailure(observer, webhook, row);
+  if (!lambda?.isOld) checkSchedule(observer, webhook, row);
   if (!world.scenario.harsh) checkOnTime(observer, webhook, row);
 }
 
@@ -89,25 +145,60 @@ export function checkEventWrite(observer, before, after, lambda) {
   observer.require(!orphan, "nothing lost", `The event ${id} ended before its webhook ${orphan?.key}`);
 }
 
-/** ERROR needs a dead letter since whose first attempt nothing has got through. Requests under way do not count. */
-function checkBlame(observer, { key, url }, lambda) {
-  const webhooks = [...observer.webhooks.values()].filter(({ row }) => row.subscriptionKey === key);
+/** The start of the last request that got through, and which the Lambda must have known of. */
+function reachedAt(observer, { key, url }, lambda) {
   const counts = (request) =>
     succeeded(request) &&
     request.url === url &&
+    !request.isPing &&
     !request.lambda.harmed &&
     request.lambda.endedAt < lambda.startedAt;
-  const reachedAt = Math.max(
-    ...webhooks.flatMap(({ requests }) => requests.filter(counts).map((one) => one.startedAt)),
-  );
-  const deserved = webhooks.some(({ row, requests }) => {
-    const first = requests.findLast(({ number }) => number === 1);
-    const unrecorded = first?.lambda.harmed || first?.url !== url;
-    return (
-      row.failureReason === "exhausted" && !row.ping && (unrecorded || first.endedAt + ON_TIME_MS > reachedAt)
+  return Math.max(...(observer.requests.get(key) ?? []).filter(counts).map((one) => one.startedAt));
+}
+
+/** ERROR needs a 410, a long time down, or a dead letter since whose first attempt nothing has got through. */
+function checkBlame(observer, after, lambda) {
+  const { key, url, health } = after;
+  const gone = observer.requests.get(key)?.some((request) => request.status === 410 && request.url === url);
+  const policyMs = 1000 * gapsOf(after).reduce((sum, gap) => sum + gap, 0);
+  const spent = health.outage?.down && observer.now + observer.world.skewMs - health.outage.since >= policyMs;
+  const exhausted = [...observer.webhooks.values()].some(({ row, requests }) => {
+    if (row.subscriptionKey !== key || row.failureReason !== "exhausted" || row.ping) return false;
+    const first = requests.findLast(
+      ({ isExtra, number }) =>
+        !isExtra && number === (requests.find((one) => one.isExtra === false)?.number ?? 1),
     );
+    return first?.lambda.harmed || first?.endedAt + ON_TIME_MS > reachedAt(observer, after, lambda);
   });
-  observer.require(deserved, "fair failure", `${url} was put in ERROR although it has been answering`);
+  observer.require(
+    gone || spent || exhausted,
+    "fair failure",
+    `${url} was put in ERROR although it has been answering`,
+  );
+}
+
+/** `down` needs a minute of nothing but failures. A success that began with the first of them may have gone unnoticed. */
+function checkDown(observer, after, lambda) {
+  const { now, world } = observer;
+  const { since } = after.health.outage;
+  const subscription = observer.subscriptions.get(after.key);
+  if (subscription) subscription.downAt = now;
+  const failed = observer.requests
+    .get(after.key)
+    .filter((request) => !succeeded(request) && !request.isPing && request.url === after.url);
+  const enough =
+    new Set(failed.map(({ webhookKey }) => webhookKey)).size >= (world.scenario.miniature ? 3 : 20);
+  const noted = failed.find(
+    (request) =>
+      !request.lambda.harmed && request.startedAt >= since - world.skewMs && request.status !== 422,
+  );
+  const silent =
+    !noted || reachedAt(observer, after, lambda) < Math.max(noted.endedAt + ON_TIME_MS, now - 60_000);
+  observer.require(
+    enough && silent && now + world.skewMs - since >= 60_000,
+    "fair failure",
+    `${after.url} is called down without cause`,
+  );
 }
 
 export function checkJobWrite(observer, before, after) {
@@ -123,7 +214,9 @@ export function checkSubscriptionWrite(observer, before, after, lambda) {
     "current settings",
     `${after.url} came back from deletion`,
   );
+  if (lambda.isOld) return;
   if (before?.status === "ACTIVE" && after.status === "ERROR") checkBlame(observer, after, lambda);
+  if (after.health.outage?.down && !before.health.outage?.down) checkDown(observer, after, lambda);
   if (before?.status !== "PENDING" || after.status !== "ACTIVE" || lambda.purpose === "change") return;
   const proven = observer.pings.some((ping) => ping.url === after.url && succeeded(ping));
   observer.require(proven, "verified", `${after.url} turned ACTIVE without answering a ping`);

@@ -20,7 +20,20 @@ export class Lambda {
     const { dice, timeline, skewMs } = world;
     Object.assign(this, { world, name, purpose, number: world.lambdas++, startedAt: timeline.now });
     const aheadMs = dice.pick([-0.5, 0, 0.5]) * skewMs;
-    this.clock = { now: () => timeline.now + aheadMs };
+    this.clock = { now: () => timeline.now + aheadMs, sleep: (ms, signal) => this.#sleep(ms, signal) };
+    this.release = world.pickRelease();
+  }
+
+  /** It runs the code of the release before this one. */
+  get isOld() {
+    return this.release !== this.world.release;
+  }
+
+  #sleep(ms, signal) {
+    return new Promise((resolve) => {
+      this.world.timeline.after(ms, () => signal?.aborted || this.resume(resolve));
+      signal?.addEventListener("abort", resolve);
+    });
   }
 
   holdUp(delayMs) {
@@ -54,7 +67,7 @@ export class Lambda {
     const open = (operation) => network.open(this, service, operation);
     return {
       send: (command) =>
-        (scenario.realSdk
+        (scenario.realSdk && !this.isOld
           ? sendThroughSdk(open, command, real, timeline)
           : sendDirectly(open, command)
         ).catch((error) => {
@@ -66,13 +79,13 @@ export class Lambda {
 
   #runtime() {
     const { world, clock } = this;
-    const { product, base, config } = world;
+    const { product, base } = this.release;
+    const { config } = this.process;
     const lazy = (service) => async () => ({
       ...base[service],
       client: this.#client(service, base[service].client),
     });
     const secrets = this.#client("secrets", base.runtime.aws.secrets);
-    const cold = world.dice.chance(0.1);
     return {
       ...base.runtime,
       config,
@@ -86,7 +99,7 @@ export class Lambda {
       },
       sender: { send: (request) => world.receivers.exchange(this, request) },
       adminTokens: base.adminTokens,
-      keyring: cold
+      keyring: this.process.cold
         ? new product.Keyring(secrets, config.env.REKNOCK_ENCRYPTION_KEY_SECRET, clock)
         : base.keyring,
       writeLog: (line) => world.observer.logged(this, line),
@@ -95,7 +108,9 @@ export class Lambda {
 
   /** Resolves to the handler's result, or to undefined if it threw, crashed or ran out of time. */
   invoke(event) {
-    const { product, timeline, observer } = this.world;
+    const { timeline, observer } = this.world;
+    const { product } = this.release;
+    this.process = this.world.takeProcess(this);
     const timeoutMs = product.TIMEOUT_SECONDS[this.name] * 1000;
     const handler = product[`${this.name}Handler`](this.#runtime());
     return new Promise((resolve) => {
@@ -103,6 +118,7 @@ export class Lambda {
         if (this.endedAt !== undefined) return;
         this.endedAt = timeline.now;
         this.world.running.delete(this);
+        if (!this.harmed) this.process.release();
         observer.ended(this);
         resolve(result);
       };

@@ -36,6 +36,15 @@ export const MINIATURE = [
   constant("model/webhook.ts", "MAX_HOLD_MS", 3 * 3_600_000),
   constant("store/keys.ts", "DUE_SHARDS", 2),
   constant("handlers/invocation.ts", "MAX_ATTEMPTS_AT_ONCE", 6),
+  constant("model/health.ts", "DOWN_AFTER_WEBHOOKS", 3),
+  constant("model/load.ts", "OVERLOADS_TO_PACE", 3),
+  constant("model/runner.ts", "MAX_EXPECTED", 2),
+  constant("model/catch-up.ts", "CATCH_UP_STOPS_AFTER", 3),
+  constant("model/share.ts", "MAX_INVOCATIONS", "{ healthy: 2, troubled: 1 }"),
+  constant("dispatch/runner/step.ts", "STEP_MS", 4000),
+  constant("dispatch/runner/backlog.ts", "PAGE_SIZE", 3),
+  constant("dispatch/runner/catch-up.ts", "PAGE_SIZE", 3),
+  constant("dispatch/runner/expiry.ts", "PAGE_SIZE", 2),
 ];
 
 export function applyEdits(file, edits) {
@@ -52,15 +61,15 @@ export function applyEdits(file, edits) {
  * The deployed code, with `edits` made to its text on the way in. It is given its own `setImmediate` and its
  * own random bytes, so the product needs no hooks and the process's globals stay as they are.
  */
-export async function loadProduct(edits = []) {
+export async function loadProduct(edits = [], { folder = FUNCTIONS, exported = EXPORTED } = {}) {
   const edit = ({ path }) => {
     const file = relative(FUNCTIONS, path);
     return file.startsWith("..") ? undefined : { contents: applyEdits(file, edits), loader: "ts" };
   };
   const { outputFiles } = await build({
     stdin: {
-      contents: EXPORTED.map((name) => `export * from "./${name}.ts";`).join(""),
-      resolveDir: FUNCTIONS,
+      contents: exported.map((name) => `export * from "./${name}.ts";`).join(""),
+      resolveDir: folder,
     },
     bundle: true,
     write: false,

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { concurrencyCaps } from "../../../functions/config/concurrency.ts";
 import { MINUTE_MS, SECOND_MS } from "../../../functions/model/time.ts";
 import { ServiceError } from "../../../local/stand-ins/service-error.ts";
 
@@ -12,10 +13,12 @@ const queueOf = (address) => address.split(/[/:]/).at(-1);
 /** SQS, Scheduler and Lambda's event source. Timers are lost, doubled, late and early. */
 export class Queues {
   #visible = { timers: [], bulk: [], ingest: [] };
+  #running = { timers: 0, bulk: 0, ingest: 0 };
   #schedules = new Set();
 
   constructor(world) {
     this.world = world;
+    this.caps = concurrencyCaps(world.scenario.totalConcurrency);
   }
 
   SendMessageBatch({ QueueUrl, Entries }) {
@@ -69,18 +72,23 @@ export class Queues {
   #show(queue, message, afterMs) {
     const { timeline, dice } = this.world;
     timeline.after(afterMs, () => {
-      if (this.#visible[queue].push(message) % 10 === 1)
+      if (this.#visible[queue].push(message) === 1)
         timeline.after(dice.between(1, 30), () => this.#poll(queue));
     });
   }
 
-  async #poll(queue) {
-    const { dice } = this.world;
-    const messages = this.#visible[queue].splice(0, 10);
+  /** Messages past the queue's cap on invocations stay visible until one ends. */
+  #poll(queue) {
+    const visible = this.#visible[queue];
     // Copies of a message may go to two Lambdas at the same moment.
-    const cut = dice.between(0, messages.length);
-    for (const batch of [messages.slice(0, cut), messages.slice(cut)])
-      if (batch.length > 0) this.#hand(queue, batch);
+    const first = this.world.dice.between(0, Math.min(visible.length, 10));
+    for (let size = first || 10; visible.length > 0 && this.#running[queue] < this.caps[queue]; size = 10) {
+      this.#running[queue]++;
+      this.#hand(queue, visible.splice(0, size)).then(() => {
+        this.#running[queue]--;
+        if (visible.length > 0) this.#poll(queue);
+      });
+    }
   }
 
   async #hand(queue, messages) {

@@ -5,6 +5,9 @@ const MOODS = {
   hanging: () => ({}),
   slow: (dice, { timeoutMs }) => ({ status: 204, afterMs: dice.between(timeoutMs / 2, timeoutMs * 1.2) }),
   overloaded: (dice) => ({ status: 429, retryAfterMs: dice.pick([2000, 45_000]) }),
+  unavailable: () => ({ status: 503 }),
+  gone: () => ({ status: 410 }),
+  refusesEvents: (dice, { isPing }) => ({ status: isPing ? 200 : dice.pick([422, 500]) }),
   refusesPings: (_dice, { isPing }) => ({ status: isPing ? 400 : 200 }),
   flaky: (dice, request) =>
     MOODS[dice.pick(["healthy", "healthy", "down", "down", "hanging"])](dice, request),
@@ -14,7 +17,7 @@ export const MOOD_NAMES = Object.keys(MOODS);
 
 /** Stands where the HTTP sender does. Real sockets have their own tests, in test/outbound. */
 export class Receivers {
-  /** By URL. */
+  /** By URL: a mood's name, or a function of the same shape. */
   moods = new Map();
 
   constructor(world) {
@@ -26,8 +29,9 @@ export class Receivers {
     if (lambda.dead) return new Promise(() => {});
     const text = body.toString();
     const isPing = text.startsWith('{"event_type":"ping"');
-    const mood = MOODS[this.moods.get(url.href) ?? "healthy"];
-    const { status, retryAfterMs, afterMs = dice.between(2, 300) } = mood(dice, { timeoutMs, isPing });
+    const mood = this.moods.get(url.href) ?? "healthy";
+    const request = { timeoutMs, isPing, body: text, now: timeline.now };
+    const { status, retryAfterMs, afterMs = dice.between(2, 300) } = (MOODS[mood] ?? mood)(dice, request);
     const answered = status !== undefined && afterMs < timeoutMs;
     const tookMs = answered ? afterMs : timeoutMs;
     observer.requested({

@@ -11,6 +11,7 @@ import { SDK_CONFIG } from "./sdk.ts";
 import { START_AT, Timeline } from "./timeline.ts";
 
 const SWEEP_EVERY_MS = 5 * MINUTE_MS;
+const DEPLOYMENT_MS = MINUTE_MS / 2;
 
 const ENV = {
   REKNOCK_INSTANCE: "simulated",
@@ -61,10 +62,15 @@ export class World {
   observer = undefined;
   /** Set it to an array to have the run's story told. */
   trace = undefined;
+  upgradedAt = Number.POSITIVE_INFINITY;
   #propagatedAt = new Map();
+  #idleProcesses = [];
 
-  constructor({ product, base }, scenario) {
-    Object.assign(this, { product, base, scenario, skewMs: scenario.skewMs });
+  /** With `oldRelease`, that is what runs until `upgrade` is called. */
+  constructor(release, scenario, oldRelease = undefined) {
+    const { product, base } = release;
+    Object.assign(this, { release, oldRelease, product, scenario, skewMs: scenario.skewMs });
+    oldRelease?.product.beginRun(new Dice(scenario.dice + 1), this.timeline);
     this.dice = new Dice(scenario.dice);
     product.beginRun(new Dice(~scenario.dice), this.timeline);
     this.config = { ...base.runtime.config, retentionDays: scenario.retentionHours / 24 };
@@ -100,6 +106,28 @@ export class World {
     this.trace?.push(`${seconds} ${(lambda ? `${lambda.name}#${lambda.number}` : "").padEnd(11)} ${text}`);
   }
 
+  upgrade() {
+    this.upgradedAt = Math.min(this.upgradedAt, this.timeline.now);
+  }
+
+  /** During a deployment either release may get an invocation. */
+  pickRelease() {
+    const ageMs = this.timeline.now - this.upgradedAt;
+    if (!this.oldRelease || ageMs > DEPLOYMENT_MS) return this.release;
+    return ageMs < 0 || this.dice.chance(0.5) ? this.oldRelease : this.release;
+  }
+
+  /** A process serves one invocation at a time, and what it keeps in memory is lost when it is recycled. */
+  takeProcess({ name, release }) {
+    const fits = (one) => one.name === name && one.deployed === this.config && one.code === release;
+    const index = this.#idleProcesses.findLastIndex(fits);
+    const [warm] = index < 0 ? [] : this.#idleProcesses.splice(index, 1);
+    const cold = this.dice.chance(0.1);
+    const process =
+      warm && !cold ? warm : { name, deployed: this.config, code: release, config: { ...this.config } };
+    return Object.assign(process, { cold, release: () => this.#idleProcesses.push(process) });
+  }
+
   start(name, purpose = undefined) {
     return new Lambda(this, name, purpose);
   }
@@ -118,9 +146,15 @@ export class World {
     const response = await lambda.invoke(event);
     const status = response?.statusCode ?? 502;
     this.note(lambda, `answers ${status}`);
-    const excused = status < 500 || (lambda.harmed && status !== 500) || this.config.paused;
+    const excused =
+      status < 500 || (lambda.harmed && status !== 500) || this.config.paused || this.isOutdated(lambda);
     this.observer.require(excused, "no faults", () => `${method} ${target} answered ${response?.body}`);
     return { status, lambda, text: response?.body, body: response?.body && JSON.parse(response.body) };
+  }
+
+  /** The old release refuses what the new one has written. */
+  isOutdated(lambda) {
+    return lambda.isOld && this.upgradedAt <= this.timeline.now;
   }
 
   /** When the first open work in the table is due. */
