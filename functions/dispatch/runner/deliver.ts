@@ -1,6 +1,7 @@
 import { together } from "../../async/together.ts";
 import { reportDeadLetter } from "../../endpoints/health.ts";
 import { deservesCatchUp, extraAllowedAt } from "../../model/catch-up.ts";
+import { wantsProbe } from "../../model/checks.ts";
 import { holds, triggerOf } from "../../model/flow.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import {
@@ -84,7 +85,11 @@ function mayHaveExtra(
 ): boolean {
   const now = call.clock.now();
   const allowedAt = extraAllowedAt(webhook);
-  if (extra === "probe") return ["ACTIVE", "ERROR"].includes(subscription.status) && (allowedAt ?? 0) <= now;
+  if (extra === "probe") {
+    // The index may have called it held although it awaits a retry by now.
+    const fits = allowedAt === undefined || (subscription.health.probe === "open" && allowedAt <= now);
+    return fits && wantsProbe(subscription);
+  }
   if (allowedAt === undefined || !deservesCatchUp(subscription, webhook) || holds(subscription, webhook))
     return false;
   if (allowedAt > now) catchUp.comeBack(allowedAt, now);

@@ -26,8 +26,8 @@ function checkExtra(observer, webhook, request, subscription) {
   const scheduled = counted.findLast(({ isExtra }) => !isExtra) ?? last;
   const since = scheduled.startedAt - skewMs;
   const isBack = all.some((other) => succeeded(other) && isRecent(other, since));
-  // A ping that turns may be answered, and its probe put off, just before a scheduled attempt.
-  const pinged = all.some((other) => other.isPing && succeeded(other));
+  const pings = all.filter(({ isPing }) => isPing);
+  const pinged = pings.some(succeeded) && !pings.every(succeeded);
   observer.require(
     isBack || pinged || changedSince(since),
     "never early",

@@ -5,7 +5,7 @@ const ON_TIME_MS = 2000;
 
 export const isLive = ({ gone, row }, at) => !gone && !(row.expiresAt <= at);
 
-function checkFailure(observer, { key, heldAt, requests }, row) {
+function checkFailure(observer, { key, heldAt, createdAt, requests }, row) {
   const { now, world } = observer;
   const subscription = observer.subscriptions.get(row.subscriptionKey);
   const stored = observer.storedSubscriptions.get(row.subscriptionKey);
@@ -13,7 +13,7 @@ function checkFailure(observer, { key, heldAt, requests }, row) {
     exhausted: () =>
       row.failures === (row.ping ? 1 : gapsOf(subscription ?? stored).length + 1) &&
       new Set(requests.map(({ number }) => number)).size === row.failures + (row.extras ?? 0),
-    held_too_long: () => now - heldAt >= world.product.MAX_HOLD_MS - 150_000,
+    held_too_long: () => now - (row.failures > 0 ? heldAt : createdAt) >= world.product.MAX_HOLD_MS - 90_000,
     subscription_deleted: () => stored.deleted || row.tenantKey !== "acme",
   }[row.failureReason];
   observer.require(deserved?.(), "fair failure", `${key} failed as ${row.failureReason} without cause`);

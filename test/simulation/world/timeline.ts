@@ -2,7 +2,6 @@ import { setImmediate as realTurn } from "node:timers/promises";
 import TinyQueue from "tinyqueue";
 
 export const START_AT = Date.parse("2027-03-01T09:50:00Z");
-const MAX_STEPS = 400_000;
 
 const microtasksDone = () => new Promise((resolve) => process.nextTick(resolve));
 
@@ -10,6 +9,7 @@ const microtasksDone = () => new Promise((resolve) => process.nextTick(resolve))
 export class Timeline {
   now = START_AT;
   steps = 0;
+  maxSteps = 400_000;
   /** Calls that the real SDK is working on. Only these may take real time. */
   insideSdk = 0;
   /** What the product passed to setImmediate. */
@@ -52,7 +52,7 @@ export class Timeline {
     await realTurn();
     while (!ended) {
       if (stopped()) return;
-      if (++this.steps > MAX_STEPS) throw new Error("The system never comes to rest");
+      if (++this.steps > this.maxSteps) throw new Error("The system never comes to rest");
       const { at, happen } = this.#events.pop();
       this.now = at;
       happen();

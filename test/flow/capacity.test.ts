@@ -1,0 +1,145 @@
+import { expect, test } from "vitest";
+import { MINUTE, SECOND } from "../support/reknock.ts";
+import { answering, limiting, queueing, refusing, walk } from "./walk.ts";
+
+const EVENTS = Number(process.env.EVENTS ?? 1500);
+const RECEIVERS = { refusing, queueing };
+
+/** The time for which something was due: from the first request to the last, less the waits for a retry. */
+function busyMs(requests) {
+  let [total, until] = [0, requests[0].startedAt];
+  for (const { startedAt, endedAt } of requests) {
+    total += Math.max(endedAt - (startedAt - until > 3 * SECOND ? startedAt : until), 0);
+    until = Math.max(until, endedAt);
+  }
+  return total;
+}
+
+async function expectCapacityUsed(receiver, perSecond) {
+  await receiver.publish(EVENTS);
+  await receiver.drain();
+  const requests = receiver.events();
+  console.log(
+    expect.getState().currentTestName,
+    requests.length / EVENTS,
+    EVENTS / (busyMs(requests) / SECOND) / perSecond,
+  );
+  expect(receiver.count("sent")).toBe(EVENTS);
+  expect(requests.length / EVENTS).toBeLessThanOrEqual(1.25);
+  expect(EVENTS / (busyMs(requests) / SECOND) / perSecond).toBeGreaterThanOrEqual(0.7);
+}
+
+test.each(
+  Object.keys(RECEIVERS).flatMap((kind) => [
+    [kind, 1, 200],
+    [kind, 1, 20],
+    [kind, 8, 200],
+    [kind, 8, 2000],
+    [kind, 50, 500],
+  ]),
+)(
+  "a receiver %s all but %i at a time, at %i ms each, is kept busy and loses nothing",
+  (kind, capacity, serviceMs) =>
+    walk(async ({ endpoint }) =>
+      expectCapacityUsed(
+        await endpoint(RECEIVERS[kind](capacity, serviceMs)),
+        (capacity * SECOND) / serviceMs,
+      ),
+    ),
+);
+
+test.each([5, 30])("so is one that answers 429 past %i a second", (perSecond) =>
+  walk(async ({ endpoint }) => expectCapacityUsed(await endpoint(limiting(perSecond)), perSecond)),
+);
+
+test("500 events on a short policy, to a receiver that takes 8, leave no dead letter", () =>
+  walk(async ({ endpoint, sleep }) => {
+    const small = await endpoint(refusing(8, 200), { retryPolicy: [1, 2, 4, 8] });
+    await Promise.all(Array.from({ length: 5 }, () => small.publish(100)));
+    await small.drain();
+    await sleep(MINUTE);
+    expect([small.count("sent"), (await small.view()).flow]).toEqual([500, "direct"]);
+  }));
+
+test.each([0.05, 0.3])("a share of %d that fails at random does not slow a backlog down", (share) =>
+  walk(async ({ endpoint, sleep }) => {
+    const noisy = await endpoint((dice) => ({ status: dice.chance(share) ? 503 : 200, afterMs: 200 }));
+    await noisy.setStatus("DISABLED");
+    await noisy.publish(EVENTS);
+    await noisy.setStatus("ACTIVE");
+    await sleep(12 * SECOND);
+    console.log(share, noisy.count("on_queue"));
+    expect(noisy.count("on_queue")).toBe(0);
+  }),
+);
+
+test("a receiver that takes 10 s and gets 20 a second builds no backlog, and soon holds up no publisher", () =>
+  walk(async ({ endpoint }) => {
+    const slow = await endpoint(answering(200, 10 * SECOND));
+    await slow.stream({ everyMs: 50, forMs: 2 * MINUTE });
+    const waits = slow
+      .rows()
+      .flatMap(({ success, sk }) =>
+        success ? [success.startedAt - Number.parseInt(sk.slice(0, 11), 16)] : [],
+      );
+    console.log(waits.filter((_, i) => i % 100 === 0).join(" "));
+    expect(Math.max(...waits.slice(-1000))).toBeLessThan(2 * SECOND);
+    expect(slow.events().filter(({ lambda }) => lambda.name === "api").length).toBeLessThan(220);
+    expect((await slow.view()).flow_reason).toBe("slow");
+  }));
+
+test("a change of limits applies to the backlog within two seconds", () =>
+  walk(async ({ endpoint, sleep }) => {
+    const limited = await endpoint(answering(200, 500), { rateLimit: 50 });
+    const sentIn = async (ms) =>
+      -limited.events().length + (await sleep(ms).then(() => limited.events().length));
+    await limited.publish(1000);
+    await sleep(4 * SECOND);
+    expect(await sentIn(2 * SECOND)).toBeGreaterThanOrEqual(95);
+    await limited.setLimits({ rateLimit: 1 });
+    await sleep(2 * SECOND);
+    expect(await sentIn(10 * SECOND)).toBeOneOf([9, 10]);
+    await limited.setLimits({ maxConcurrency: 5 });
+    await sleep(2 * SECOND);
+    expect(await sentIn(10 * SECOND)).toBeOneOf([95, 96, 97, 98, 99, 100]);
+    await limited.setLimits({});
+    expect(await limited.drain()).toBeLessThan(10 * SECOND);
+  }));
+
+test("Retry-After pauses the whole endpoint, for five minutes at most", () =>
+  walk(async ({ endpoint, sleep }) => {
+    const busy = await endpoint(() => ({ status: 429, retryAfterMs: 60 * MINUTE }));
+    await busy.publish();
+    busy.setMood(answering(200));
+    await busy.publish(200);
+    await sleep(5 * MINUTE - 2 * SECOND);
+    expect([busy.events().length, busy.pings().length, (await busy.view()).flow_reason]).toEqual([
+      1,
+      0,
+      "retry_after",
+    ]);
+    await sleep(10 * SECOND);
+    expect([busy.count("sent"), busy.count("pending_shipment")]).toEqual([200, 1]);
+  }));
+
+test("a tenant with 50 endpoints, 49 of them hanging, takes ten workers at most and still serves the last", () =>
+  walk(async ({ endpoint, sleep }) => {
+    const endpoints = [];
+    for (let count = 0; count < 50; count++) endpoints.push(await endpoint("hanging", { maxConcurrency: 1 }));
+    const healthy = endpoints.pop();
+    healthy.setMood(answering(200));
+    for (const hanging of endpoints) await hanging.publish(5);
+    await sleep(20 * SECOND);
+    await healthy.publish();
+    await sleep(60 * SECOND);
+    const requests = endpoints.flatMap((hanging) => hanging.events());
+    const workersAt = (at) =>
+      new Set(
+        requests
+          .filter(({ startedAt, endedAt }) => startedAt <= at && at < endedAt)
+          .map(({ lambda }) => lambda),
+      ).size;
+    expect(Math.max(...requests.map(({ startedAt }) => workersAt(startedAt)))).toBeLessThanOrEqual(10);
+    expect(endpoints.filter((hanging) => hanging.events().length === 0)).toEqual([]);
+    expect(healthy.count("sent")).toBe(1);
+  }));
