@@ -23,7 +23,7 @@ interface Round {
 
 type Trial =
   /** `from` failed at `share`, and `last` is the window that was tried before this one. */
-  | { kind: "narrower"; from: number; last: number; share: number }
+  | { kind: "narrower"; from: number; last: number; share: number; halved?: boolean }
   | { kind: "wider"; from: number; latencyMs: number };
 
 export interface Pace {
@@ -61,6 +61,7 @@ const DOUBTFUL_ROUND = 40;
 /** A trial goes on until this many overloads would be expected if narrowing made no difference. */
 const TRIAL_OVERLOADS = 6;
 const MAX_TRIAL_ROUND = 200;
+const MANY_THROTTLED = 0.15;
 /** Nothing but failures for this long was an outage, which says nothing about capacity. */
 const OUTAGE_MS = 10 * SECOND_MS;
 /** Below this, nobody minds requests that queue at the endpoint. */
@@ -119,23 +120,32 @@ function withCeiling(pace: Pace, ceiling: number): Pace {
   return { ...pace, ceiling, patience: Math.min(pace.patience * 2, MAX_PATIENCE) };
 }
 
-/** The window that the round's successes suggest. Only 429s, or next to no successes, take it below 1. */
-function narrower(pace: Pace, share: number): number {
-  const { window, round, noise } = pace;
-  const fitting = window * (share === 1 ? 1 / 4 : (1 - share) / (1 - noise));
-  if (window > 1) return Math.max(1, Math.min(Math.round(fitting), window - 1));
+/** `window` times `factor`. Only 429s, or next to no successes, take it below 1. */
+function narrower(pace: Pace, factor: number): number {
+  const { window, round } = pace;
+  if (window > 1) return Math.max(1, Math.min(Math.round(window * factor), window - 1));
   const floor = Math.min(1, latencyOf(pace) / MAX_PAUSE_MS);
-  return round.throttled || share >= 0.9 ? Math.min(Math.max(fitting, floor), window) : window;
+  const mayPause = round.throttled || round.overloads >= 0.9 * round.requests;
+  return mayPause ? Math.min(Math.max(window * factor, floor), window) : window;
+}
+
+/** The part of the window that the endpoint had room for. */
+function fittingPart({ noise }: Pace, share: number): number {
+  return share === 1 ? 1 / 4 : (1 - share) / (1 - noise);
 }
 
 function judgeNarrowing(pace: Pace, trial: Trial & { kind: "narrower" }, share: number): Pace {
   const { requests } = pace.round;
   if (requests * trial.share < TRIAL_OVERLOADS && requests < MAX_TRIAL_ROUND) return pace;
-  if (share - pace.noise <= (trial.share - pace.noise) / 2)
-    return { ...withCeiling(pace, trial.last), trial: undefined };
-  // While most requests fail, the window may still be far too wide for the difference to show.
-  const window = share > 0.5 ? narrower(pace, share) : pace.window;
-  if (window < pace.window) return moveTo(pace, window, { ...trial, last: pace.window });
+  if (share - pace.noise <= (trial.share - pace.noise) / (trial.halved ? 3 : 2)) {
+    return { ...withCeiling(pace, trial.last), trial: undefined, noise: Math.min(pace.noise, 1.5 * share) };
+  }
+  // The window may still be too wide for a difference to show: far too wide if most requests fail. If many get
+  // a 429, it is halved once, because a rate limiter that allows bursts makes the first estimate too generous.
+  const halved = share <= 0.5 && share >= MANY_THROTTLED && pace.round.throttled && !trial.halved;
+  const window =
+    share > 0.5 ? narrower(pace, fittingPart(pace, share)) : halved ? narrower(pace, 1 / 2) : pace.window;
+  if (window < pace.window) return moveTo(pace, window, { ...trial, last: pace.window, halved });
   if (share === 1) return { ...pace, round: NEW_ROUND };
   const noise = (share + trial.share) / 2;
   return { ...moveTo(pace, trial.from), noise, ceiling: undefined, patience: 1, narrowedAt: undefined };
@@ -172,7 +182,9 @@ function judge(pace: Pace, limits: Limits): Pace {
   const expected = requests * noise;
   if (overloads > expected + 3 * Math.sqrt(expected * (1 - noise)) + 2) {
     const window = Math.min(pace.window, limits.maxWindow);
-    const narrowed = moveTo(pace, narrower({ ...pace, window }, share), {
+    const estimate = narrower({ ...pace, window }, fittingPart(pace, share));
+    // Refusals come back first, which makes the estimate low. The window before a widening is known to have been fine.
+    const narrowed = moveTo(pace, Math.max(estimate, trial && trial.from < window ? trial.from : 0), {
       kind: "narrower",
       from: window,
       last: window,

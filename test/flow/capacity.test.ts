@@ -1,16 +1,26 @@
 import { expect, test } from "vitest";
+import { NAMED_POLICIES } from "../../functions/model/retry-policy.ts";
 import { MINUTE, SECOND } from "../support/reknock.ts";
 import { answering, limiting, queueing, refusing, walk } from "./walk.ts";
 
-const EVENTS = Number(process.env.EVENTS ?? 1500);
+const EVENTS = 2000;
 const RECEIVERS = { refusing, queueing };
 
-/** The time for which something was due: from the first request to the last, less the waits for a retry. */
+/** The time for which some webhook was due and waiting. */
 function busyMs(requests) {
-  let [total, until] = [0, requests[0].startedAt];
-  for (const { startedAt, endedAt } of requests) {
-    total += Math.max(endedAt - (startedAt - until > 3 * SECOND ? startedAt : until), 0);
-    until = Math.max(until, endedAt);
+  const failedAt = new Map();
+  const spans = requests.map(({ webhookKey, number, startedAt, endedAt }) => {
+    const dueAt =
+      number === 1
+        ? requests[0].startedAt
+        : failedAt.get(webhookKey) + NAMED_POLICIES.standard[number - 2] * SECOND;
+    failedAt.set(webhookKey, endedAt);
+    return { dueAt, startedAt };
+  });
+  let [total, until] = [0, 0];
+  for (const { dueAt, startedAt } of spans.sort((a, b) => a.dueAt - b.dueAt)) {
+    total += Math.max(startedAt - Math.max(dueAt, until), 0);
+    until = Math.max(until, startedAt);
   }
   return total;
 }
@@ -19,11 +29,6 @@ async function expectCapacityUsed(receiver, perSecond) {
   await receiver.publish(EVENTS);
   await receiver.drain();
   const requests = receiver.events();
-  console.log(
-    expect.getState().currentTestName,
-    requests.length / EVENTS,
-    EVENTS / (busyMs(requests) / SECOND) / perSecond,
-  );
   expect(receiver.count("sent")).toBe(EVENTS);
   expect(requests.length / EVENTS).toBeLessThanOrEqual(1.25);
   expect(EVENTS / (busyMs(requests) / SECOND) / perSecond).toBeGreaterThanOrEqual(0.7);
@@ -67,8 +72,8 @@ test.each([0.05, 0.3])("a share of %d that fails at random does not slow a backl
     await noisy.setStatus("DISABLED");
     await noisy.publish(EVENTS);
     await noisy.setStatus("ACTIVE");
+    // With no failures at all, widening from 8 takes a quarter of this.
     await sleep(12 * SECOND);
-    console.log(share, noisy.count("on_queue"));
     expect(noisy.count("on_queue")).toBe(0);
   }),
 );
@@ -82,7 +87,6 @@ test("a receiver that takes 10 s and gets 20 a second builds no backlog, and soo
       .flatMap(({ success, sk }) =>
         success ? [success.startedAt - Number.parseInt(sk.slice(0, 11), 16)] : [],
       );
-    console.log(waits.filter((_, i) => i % 100 === 0).join(" "));
     expect(Math.max(...waits.slice(-1000))).toBeLessThan(2 * SECOND);
     expect(slow.events().filter(({ lambda }) => lambda.name === "api").length).toBeLessThan(220);
     expect((await slow.view()).flow_reason).toBe("slow");

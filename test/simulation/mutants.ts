@@ -7,6 +7,7 @@ const ALWAYS = "attribute_exists(pk) OR attribute_not_exists(pk)";
 const NEVER = "attribute_exists(never)";
 
 const edit = (file, from, to) => [{ file, from, to }];
+const RUNNER = (name) => `dispatch/runner/${name}.ts`;
 const clause = (name, to) => edit("store/revisions.ts", new RegExp(`(const ${name} = ).*;`), `$1"${to}";`);
 
 /** `swap` keeps its condition for every item but those of one kind. */
@@ -33,49 +34,29 @@ export const MUTANTS = {
   "a repeated write knows itself": clause("IS_OWN_WRITE", NEVER),
   "an expired item may be replaced": clause("HAS_EXPIRED", NEVER),
   "an event's life is only ever extended": edit("store/events.ts", '"expiresAt < :until"', `"${ALWAYS}"`),
-  "slots are appended only to a backlog": edit(
-    "store/rate-slots.ts",
-    "freeAtMicros >= :now",
-    "attribute_exists(pk)",
-  ),
-  "slots start afresh only with no backlog": edit(
-    "store/rate-slots.ts",
-    "attribute_not_exists(pk) OR freeAtMicros < :now",
-    ALWAYS,
-  ),
   "only the tenant that was read is deleted": edit("store/tenants.ts", '"#space = :space"', `"${ALWAYS}"`),
 
-  "a timer checks that the webhook is due": edit(
-    "dispatch/wake-webhook.ts",
-    "webhook.dueAt <= clock.now()",
-    "true",
-  ),
   "a timer leaves a leased webhook alone": edit(
     "dispatch/wake-webhook.ts",
-    "isLeased(webhook, clock.now())",
+    "leasedUntil(webhook, clock.now())",
     "false",
   ),
   "a resend leaves a leased webhook alone": edit(
     "dispatch/resend.ts",
-    "isLeased(webhook, call.clock.now())",
+    "leasedUntil(webhook, call.clock.now())",
     "false",
   ),
   "a resend leaves a final webhook alone": edit("dispatch/resend.ts", "!isOpen(webhook)", "false"),
   "the lease must cover the attempt": edit(
     "dispatch/attempt.ts",
-    "!leaseCovers(webhook, timeoutMs, now)",
-    "false",
-  ),
-  "a hold is checked again once stored": edit(
-    "dispatch/dispatch.ts",
-    "recheckHold(call, webhook);",
-    "undefined;",
+    "leaseCovers(webhook, timeoutMs, call.clock.now())",
+    "true",
   ),
   "a job looks again later": edit("model/job.ts", "LATER_PASSES_MS[job.kind][job.pass]", "undefined"),
   "an old URL's answer proves nothing": edit(
     "endpoints/health.ts",
-    "subscription.urlVersion !== used.urlVersion",
-    "false",
+    "current.urlVersion === used.urlVersion",
+    "true",
   ),
   "a stale plan moves to a new id": edit(
     "publish/create-webhooks.ts",
@@ -86,6 +67,82 @@ export const MUTANTS = {
   "an event outlives its webhooks": edit("store/webhooks.ts", "bodyExtension(webhook, now)", "undefined"),
   "only the settled past is tallied": edit("history/count.ts", /(const SETTLED_AFTER_MS = ).*;/, "$1 0;"),
   "a first attempt under way is not tallied": edit("history/count.ts", "traceable = false", ""),
+
+  "a new runner must not exist": creates("Q"),
+  "a runner is as it was read": changes("Q"),
+  "one step runs at a time": edit("model/runner.ts", "lease.until > now", "false"),
+  "a webhook is announced before it is stored": edit(
+    "dispatch/announce.ts",
+    /(\n {2}const armAt = )/,
+    "\n  const written = await write();\n  write = async () => written;$1",
+  ),
+  "a runner looks again for what the index showed late": edit(
+    "model/runner.ts",
+    "ageMs > LOOK_FOR_MS",
+    "true",
+  ),
+  "a runner looks again after a step that never ended": edit(
+    RUNNER("lease"),
+    "runner.lease ? now : runner.announcedAt",
+    "runner.announcedAt",
+  ),
+  "a runner looks again for an announced webhook that is not stored yet": edit(
+    RUNNER("deliver"),
+    "if (announced) backlog.expectUnnamed(now);",
+    "",
+  ),
+  "a step passes on the retries that it has stored": edit(RUNNER("lease"), "backlog.ownArrivals", "[]"),
+  "a step passes on what was announced while it ran": edit(
+    RUNNER("lease"),
+    "backlog.stillExpected(runner)",
+    "[]",
+  ),
+  "a runner comes back for a leased webhook": edit(
+    RUNNER("deliver"),
+    "backlog.addTimed({ id, dueAt: leaseEnd })",
+    "{}",
+  ),
+  "a runner leaves a leased webhook alone": edit(RUNNER("deliver"), "leasedUntil(webhook, now)", "undefined"),
+  "a runner checks that a retry is due": edit(RUNNER("deliver"), "idle.retryAt > call.clock.now()", "false"),
+  "a runner stays due while it holds webhooks": edit(
+    RUNNER("step"),
+    "isHeld ? (expiry?.at ?? now) : NEVER",
+    "NEVER",
+  ),
+  "the end of a hold wakes the runner": edit("model/flow.ts", "ordersOf(after) === ordersOf(before)", "true"),
+  "requests left in flight count against the next step": edit(RUNNER("gate"), "memory.carried ?? []", "[]"),
+  "the rate carries over to the next step": edit(RUNNER("gate"), "memory.lastSlotAt ?? 0", "0"),
+  "publishers leave an endpoint with limits to its runner": edit(
+    "model/flow.ts",
+    "(rateLimit ?? maxConcurrency)",
+    "false",
+  ),
+  "Retry-After pauses the whole endpoint": edit("model/load.ts", "waitMs > 0", "false"),
+  "an endpoint that is down is sent only probes": edit(
+    "model/flow.ts",
+    '"ACTIVE" || isDown(subscription)',
+    '"ACTIVE"',
+  ),
+  "down takes a minute": edit("model/health.ts", "ageMs < DOWN_AFTER_MS", "false"),
+  "a hold fails a webhook only after its full time": edit(
+    "model/webhook.ts",
+    "state.since + MAX_HOLD_MS > now",
+    "false",
+  ),
+  "a failed probe uses up nothing": edit("model/outcome.ts", /trigger === "probe" \|\| /, ""),
+  "a retry is a probe only when pings turn": edit(
+    "model/checks.ts",
+    /\(isDown\(judged\) \? "held" : undefined\)/,
+    '"open"',
+  ),
+  "a retry has one catch-up": edit("model/catch-up.ts", /return !triedSinceOutage && .*;/, "return true;"),
+  "a catch-up waits for Retry-After": edit("model/catch-up.ts", "(idle.notBefore ?? 0)", "0"),
+  "a new URL starts with a clean record": edit(
+    "model/status.ts",
+    "{ ...cleanHealth(subscription, now), pingFailedAt: now }",
+    "{}",
+  ),
+  "format 1's timers wake a runner": edit("store/format-1.ts", "outbox: nextPing ?", "outbox: false ?"),
 };
 
 /** A seed counts only if the intact product passes it. */

@@ -45,7 +45,7 @@ const subscribe = {
   mood,
   eventTypes,
   verify: rarely(3),
-  retryPolicy: oneOf([], [], [1], [0, 5], [2, 30], [1, 1, 1], [20, 1000], [60, 5000], "fast"),
+  retryPolicy: oneOf([], [], [1], [0, 5], [2, 30], [1, 1, 1], [20, 1000], [60, 5000], [400, 400], "fast"),
   timeoutSeconds: oneOf(1, 1, 5, 15, 25),
   ...limits,
   catchUp: oneOf(true, true, true, false),
@@ -80,6 +80,15 @@ const COMMANDS = [
   [1, "unsubscribe", { which }],
   [1, "ping", { which }],
   [3, "setMood", { which, mood }],
+  [
+    1,
+    "blip",
+    {
+      which,
+      mood: oneOf("down", "unavailable", "overloaded"),
+      forMs: oneOf(35 * SECOND, 50 * SECOND, 3 * MINUTE),
+    },
+  ],
   [3, "list", { ...read, pageSize: oneOf(2, 5, 100), page: oneOf(1, 1, 2, 3) }],
   [2, "stats", read],
   [1, "sweep", { horizonSeconds: oneOf(0, 8 * 86_400) }],
@@ -101,7 +110,7 @@ const THEMES = [
   [],
   ["list", "stats", "publishAgain", "outage"],
   ["setStatus", "setUrl", "setEventTypes", "ping", "subscribe", "unsubscribe"],
-  ["publish", "setMood", "setLimits"],
+  ["blip", "setMood", "setLimits"],
   ["recover", "replayWebhook", "replayEvent", "resend"],
 ];
 

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { firstFailure, MUTANTS } from "./mutants.ts";
 import { FAULT_NAMES, scenarioOf } from "./scenario.ts";
 import { simulator } from "./simulate.ts";
+import { HAS_OLD_RELEASE } from "./world/old-release.ts";
 import { applyEdits } from "./world/product.ts";
 
 const seedsUpTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
@@ -16,7 +17,10 @@ test("300 seeds of commands and faults break no guarantee", async () => {
     for (const [name, count] of Object.entries(counts)) if (count > 0) struck.add(name);
   }
   expect(broken).toEqual([]);
-  expect([...struck]).toEqual(expect.arrayContaining([...FAULT_NAMES, "attempts", "tallies"]));
+  expect([...struck]).toEqual(
+    expect.arrayContaining([...FAULT_NAMES, "attempts", "tallies", "probes", "catchUps"]),
+  );
+  expect(struck.has("upgrades")).toBe(HAS_OLD_RELEASE);
 }, 600_000);
 
 test("a seed replays step for step, whatever ran before it and whether or not it goes through the SDK", async () => {

@@ -170,6 +170,15 @@ export class Users {
     this.world.receivers.moods.set(this.#subscription(which).url.changes.at(-1).value, mood);
   }
 
+  /** An outage that catches a few events, and may not end cleanly. */
+  async blip({ which, mood, forMs }) {
+    const publish = (count) => this.publish({ type: "payment.settled", via: "batch", count });
+    this.setMood({ which, mood });
+    await Promise.all([publish(2), this.world.timeline.sleep(forMs)]);
+    this.setMood({ which, mood: this.world.dice.pick(["healthy", "flaky"]) });
+    await publish(1);
+  }
+
   publish({ type, via, count }) {
     const events = Array.from({ length: count }, () => ({ id: this.#name("event"), type, sent: [] }));
     for (const event of events) this.observer.events.set(event.id, event);

@@ -20,8 +20,8 @@ const MAX_CLAIMS = 100;
 
 /** A limit's worth of requests is spread over a little more than a second, since the network bunches them a little. */
 const RATE_PERIOD_MS = 1030;
-/** A request that starts this little after its slot does not move the next one. */
-const RATE_SLACK_MS = 10;
+/** Timers are not exact. A request that is up to a tenth of the spacing late, within these bounds, does not move the next. */
+const RATE_SLACK_MS = { least: 3, most: 10 };
 /** Webhooks are claimed this long before their turn, so that the table's round trips do not idle the endpoint. */
 const CLAIM_AHEAD_MS = 200;
 
@@ -103,7 +103,13 @@ export class Gate {
   /** Starts `request` at once. Pings and probes keep to the limits too, but say nothing about capacity. */
   async send(request: () => Promise<Outcome>, { learn }: { learn: boolean }): Promise<Outcome> {
     const { urlVersion, rateLimit } = this.subscription;
-    if (rateLimit) this.lastSlotAt = Math.max(this.nextSlotAt, this.clock.now() - RATE_SLACK_MS);
+    if (rateLimit) {
+      const slackMs = Math.min(
+        Math.max(RATE_PERIOD_MS / rateLimit / 10, RATE_SLACK_MS.least),
+        RATE_SLACK_MS.most,
+      );
+      this.lastSlotAt = Math.max(this.nextSlotAt, this.clock.now() - slackMs);
+    }
     const sample = { generation: this.pace.generation, inFlight: ++this.inFlight };
     this.resources.sockets++;
     const outcome = await request().finally(() => {

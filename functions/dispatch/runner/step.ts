@@ -4,7 +4,7 @@ import { withLoad } from "../../endpoints/health.ts";
 import { wantsProbe } from "../../model/checks.ts";
 import { holdsRetries } from "../../model/flow.ts";
 import { afterCatchingUp } from "../../model/load.ts";
-import { MAX_WINDOW } from "../../model/pace.ts";
+import { latencyOf, MAX_WINDOW } from "../../model/pace.ts";
 import { earliest, NEVER, SECOND_MS } from "../../model/time.ts";
 import { readRunner } from "../../store/runners.ts";
 import { checkAtOf } from "../announce.ts";
@@ -77,8 +77,7 @@ export class Step {
       const times = this.dueTimes(now);
       if (tasks.size === 0 && Math.max(earliest(...times), now) >= Math.min(now + MAX_IDLE_MS, this.closesAt))
         return;
-      // One slow answer must not keep the next step waiting.
-      if (closed && tasks.size === state.gate.inFlight && state.gate.hasSpareWindow(now)) return;
+      if (closed && this.mayLeaveInFlight(now)) return;
       const wakeTimes = [
         ...times,
         this.refreshAt,
@@ -88,6 +87,13 @@ export class Step {
       ];
       await tasks.waitUntil(earliest(...wakeTimes.filter((at) => at > now)), now);
     }
+  }
+
+  /** Slow answers must not keep the next step waiting. Quick ones are worth waiting for, since it cannot see them end. */
+  private mayLeaveInFlight(now: number): boolean {
+    const { gate } = this.state;
+    const slow = latencyOf(gate.pace) > SECOND_MS || now >= this.closesAt + CLOSING_MS + SECOND_MS;
+    return slow && this.tasks.size === gate.inFlight && gate.hasSpareWindow(now);
   }
 
   async finish(): Promise<void> {

@@ -23,12 +23,14 @@ function checkLimits(observer, request, subscription, earlier) {
 
   const last = earlier.at(-1);
   if (!last) return;
-  // Even spacing implies the limit on each second. Between two Lambdas it is as exact as their clocks.
-  const slackMs = last.lambda === request.lambda ? 0 : observer.world.skewMs;
-  const gapMs = request.startedAt - last.startedAt;
-  const tooSoon =
-    gapMs + slackMs < 1000 / limitOver(observer, subscription, "rateLimit", [last, request]) - 1;
-  observer.require(!tooSoon, "limits", `${subscription.key} is sent two requests ${gapMs} ms apart`);
+  // Between two Lambdas, a rate is as exact as their clocks.
+  const apartMs = (other) =>
+    request.startedAt - other.startedAt + (other.lambda === request.lambda ? 0 : observer.world.skewMs);
+  const second = [...earlier.filter((other) => apartMs(other) < 1000), request];
+  const tooMany = second.length > limitOver(observer, subscription, "rateLimit", second);
+  observer.require(!tooMany, "limits", `${subscription.key} is sent ${second.length} requests in a second`);
+  const uneven = apartMs(last) < 850 / limitOver(observer, subscription, "rateLimit", [last, request]);
+  observer.require(!uneven, "limits", `${subscription.key} is sent two requests ${apartMs(last)} ms apart`);
 }
 
 function checkPause(observer, request, subscription, earlier) {
@@ -39,7 +41,7 @@ function checkPause(observer, request, subscription, earlier) {
       other.url === url &&
       !other.lambda.harmed &&
       other.endedAt + TAKES_EFFECT_MS < knewAt(request) &&
-      startedAt < other.endedAt + other.retryAfterMs - observer.world.skewMs - 250,
+      startedAt < other.endedAt + Math.min(other.retryAfterMs, 300_000) - observer.world.skewMs - 250,
   );
   observer.require(
     hasMoved || !asked,
