@@ -90,3 +90,13 @@ export function afterCheck(subscription: Subscription, startedAt: number, now: n
   const probe = judged.health.probe ?? (isDown(judged) ? "held" : undefined);
   return withHealth(judged, { checkedAt: startedAt, probe });
 }
+
+/** With nothing left to probe with, only a ping can end the outage, so pings that had stopped begin again. */
+export function afterProbe(subscription: Subscription, anythingOpen: boolean): Subscription {
+  const { probe, pings } = subscription.health;
+  if (!probe) return subscription;
+  return withHealth(subscription, {
+    probe: undefined,
+    pings: pings === "passing" && !anythingOpen ? undefined : pings,
+  });
+}

@@ -71,3 +71,26 @@ test("a portal link is as short-lived and as limited as asked, until it is revok
   await cli("portal revoke -t acme");
   expect((await reknock.admin.get("/v1/me", { token })).status).toBe(401);
 });
+
+test("an endpoint's limits are set and removed, and the list says what is waiting and why", async () => {
+  const { cli, tenant, subscription } = await startCliScene({ answer: () => 410 });
+  const update = (flags) =>
+    cli.json(`subscriptions update ${subscription.subscription_key} -t acme ${flags}`);
+  expect(await update("--max-concurrency 3 --no-catch-up")).toMatchObject({
+    max_concurrency: 3,
+    catch_up: false,
+    flow: "paced",
+  });
+  expect(await update("--no-max-concurrency")).toMatchObject({
+    max_concurrency: null,
+    catch_up: false,
+    flow: "direct",
+  });
+
+  await tenant.publish();
+  const { webhooks } = await tenant.publish();
+  expect((await cli("subscriptions list -t acme")).stdout).toMatch(
+    new RegExp(`ERROR +down +${webhooks[0].created_at} .* HTTP 410`),
+  );
+  expect((await cli("list -t acme")).stdout).toContain("held (endpoint down)");
+});

@@ -2,14 +2,13 @@ import { randomUUID } from "node:crypto";
 import { together } from "../../async/together.ts";
 import { sendWebhook } from "../../destinations/http/signed-request.ts";
 import { noteCheck } from "../../endpoints/health.ts";
-import { wantsPing } from "../../model/checks.ts";
+import { afterProbe, wantsPing } from "../../model/checks.ts";
 import { pingFor } from "../../model/event.ts";
-import { withHealth } from "../../model/health.ts";
 import { idAfter } from "../../model/ids.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import { chooseProbe, type Held } from "../../model/probes.ts";
 import { take } from "../../store/streams.ts";
-import { scanEndpoint } from "../../store/unsent.ts";
+import { scanEndpoint, type UnsentGroup } from "../../store/unsent.ts";
 import { deliver } from "./deliver.ts";
 import type { StepState } from "./state.ts";
 
@@ -39,14 +38,20 @@ export async function check(step: StepState): Promise<void> {
   await step.follow(await noteCheck(call, subscription, outcome));
 }
 
-/** The webhook to probe with, if there is one. */
-async function findProbe(step: StepState): Promise<string | undefined> {
-  const { call, subscription, probed } = step;
-  const scan = (groups: ["held" | "waiting"], expect: number, more = {}): Promise<Held[]> =>
-    take(scanEndpoint(call.table, subscription, { groups, expect, ...more }), expect);
+function scan(
+  { call, subscription }: StepState,
+  group: UnsentGroup,
+  count: number,
+  order: { from?: string; newestFirst?: true },
+): Promise<Held[]> {
+  return take(scanEndpoint(call.table, subscription, { groups: [group], expect: count, ...order }), count);
+}
+
+async function chooseHeld(step: StepState): Promise<string | undefined> {
+  const { probed } = step;
   const [stretch, newest] = await together([
-    scan(["held"], STRETCH, { from: probed?.from }),
-    scan(["held"], NEWEST, { newestFirst: true }),
+    scan(step, "held", STRETCH, { from: probed?.from }),
+    scan(step, "held", NEWEST, { newestFirst: true }),
   ]);
   const held = [...new Map([...stretch, ...newest].map((one) => [one.id, one])).values()];
   const chosen = chooseProbe(
@@ -55,17 +60,15 @@ async function findProbe(step: StepState): Promise<string | undefined> {
   );
   const last = stretch[STRETCH - 1];
   step.probed = chosen && { types: chosen.probed, from: last && idAfter(last.id) };
-  if (chosen || subscription.health.probe !== "open") return chosen?.id;
-  // The newest is the least likely to be an event that the endpoint will never take.
-  return (await scan(["waiting"], 1, { newestFirst: true }))[0]?.id;
+  return chosen?.id;
 }
 
 /** The second half of a check. A probe that the step had no time left for stays due. */
 export async function probe(step: StepState): Promise<void> {
-  const id = await findProbe(step);
-  const result = id === undefined ? "skipped" : await deliver(step, { id, extra: "probe" });
-  if (result === "postponed") return;
-  await step.change((current) =>
-    current.health.probe ? withHealth(current, { probe: undefined }) : current,
-  );
+  const heldId = await chooseHeld(step);
+  // The newest retry is the least likely to be of an event that the endpoint will never take.
+  const [retry] = heldId ? [] : await scan(step, "waiting", 1, { newestFirst: true });
+  const id = heldId ?? (step.subscription.health.probe === "open" ? retry?.id : undefined);
+  if (id && (await deliver(step, { id, extra: "probe" })) === "postponed") return;
+  await step.change((current) => afterProbe(current, (heldId ?? retry) !== undefined));
 }

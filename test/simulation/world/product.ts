@@ -35,6 +35,7 @@ export const MINIATURE = [
   constant("model/job.ts", "STEP_SIZE", 4),
   constant("model/webhook.ts", "MAX_HOLD_MS", 3 * 3_600_000),
   constant("store/keys.ts", "DUE_SHARDS", 2),
+  constant("store/keys.ts", "STATE_SHARDS", 1),
   constant("handlers/invocation.ts", "MAX_ATTEMPTS_AT_ONCE", 6),
   constant("model/health.ts", "DOWN_AFTER_WEBHOOKS", 3),
   constant("model/load.ts", "OVERLOADS_TO_PACE", 3),
