@@ -70,7 +70,7 @@ function checkOnTime(observer, webhook, row) {
   if (miniature && observer.storedSubscriptions.size > 1) return;
   const allowedMs = ON_TIME_MS + world.skewMs + 4 * indexLagMs;
   const requests = () => observer.requests.get(row.subscriptionKey) ?? [];
-  if (before?.status === "pending_shipment") {
+  if (before?.status === "pending_shipment" && row.failureReason !== "subscription_deleted") {
     const busyUntil = Math.max(
       ...requests()
         .filter(({ startedAt }) => startedAt < now - ON_TIME_MS)
