@@ -1,4 +1,5 @@
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import { DynamoDb } from "../functions/aws/dynamodb.ts";
 import { SUBSCRIPTION_STATUSES } from "../functions/model/subscription.ts";
 import { hasKeyFor } from "../functions/secrets/keyring.ts";
 import { listByStatus, readSubscription } from "../functions/store/subscriptions.ts";
@@ -10,9 +11,9 @@ import { ensureTable } from "./table.ts";
 const SAMPLE_SIZE = 25;
 
 async function sampleSealed(endpoint: string, tableName: string): Promise<string[]> {
-  const client = new DynamoDBClient({ ...LOCAL_AWS, endpoint });
-  await ensureTable(client, tableName);
-  const table = new Table(client, tableName, () => false);
+  const config = { ...LOCAL_AWS, endpoint };
+  await ensureTable(new DynamoDBClient(config), tableName);
+  const table = new Table(new DynamoDb(config), tableName, () => false);
   const listed = await Promise.all(
     SUBSCRIPTION_STATUSES.map((status) => listByStatus(table, status, { size: SAMPLE_SIZE })),
   );

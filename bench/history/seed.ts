@@ -1,4 +1,4 @@
-import type { DynamoDBClient, PutItemCommand } from "@aws-sdk/client-dynamodb";
+import type { DynamoDb, Input } from "../../functions/aws/dynamodb.ts";
 import type { StoredEvent } from "../../functions/model/event.ts";
 import { newWebhookId } from "../../functions/model/ids.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../functions/model/time.ts";
@@ -40,9 +40,9 @@ export async function seed(
   const tenantId = Item.space.S;
 
   const puts: object[] = [];
-  const send = async ({ input }: PutItemCommand): Promise<number> =>
+  const send = async ({ input }: { input: Input<"PutItem"> }): Promise<number> =>
     puts.push({ PutRequest: { Item: input.Item } });
-  const table = new Table({ send } as unknown as DynamoDBClient, TABLE, () => false);
+  const table = new Table({ send } as unknown as DynamoDb, TABLE, () => false);
   const load = (): Promise<unknown> =>
     reknock.cloud.callTable("BatchWriteItem", { RequestItems: { [TABLE]: puts.splice(0) } });
 

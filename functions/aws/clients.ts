@@ -1,11 +1,10 @@
-import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { SchedulerClient } from "@aws-sdk/client-scheduler";
 import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import type { SQSClient } from "@aws-sdk/client-sqs";
 import { StandardRetryStrategy } from "@smithy/core/retry";
 import { once } from "../async/once.ts";
+import { DynamoDb } from "./dynamodb.ts";
 import { AwsHttp } from "./http.ts";
-import { speakPlainJson } from "./plain-json.ts";
 
 export type AwsService = "dynamodb" | "sqs" | "scheduler" | "secretsmanager";
 
@@ -14,7 +13,7 @@ export type AwsOverrides = (service: AwsService) => object;
 
 /** A healthy publish needs neither SQS nor Scheduler, so their code is loaded on first use. */
 export interface AwsClients {
-  dynamodb: DynamoDBClient;
+  dynamodb: DynamoDb;
   secrets: SecretsManagerClient;
   sqs(): Promise<{ client: SQSClient; sdk: typeof import("./sdk-sqs.ts") }>;
   scheduler(): Promise<{ client: SchedulerClient; sdk: typeof import("./sdk-scheduler.ts") }>;
@@ -45,6 +44,8 @@ export function createAwsClients(overrides: AwsOverrides = () => ({})): AwsClien
     maxAttempts: MAX_TRIES,
     retryStrategy: RETRY_EACH_CALL,
     // Left out, each of these is looked for in ~/.aws at a cold start.
+    authSchemePreference: [],
+    userAgentAppId: "reknock",
     retryMode: "standard",
     defaultsMode: "standard",
     accountIdEndpointMode: "preferred",
@@ -55,16 +56,8 @@ export function createAwsClients(overrides: AwsOverrides = () => ({})): AwsClien
     ...overrides(service),
   });
   return {
-    dynamodb: speakPlainJson(new DynamoDBClient(configFor("dynamodb")), {
-      name: "dynamodb",
-      target: "DynamoDB_20120810",
-      contentType: "application/x-amz-json-1.0",
-    }),
-    secrets: speakPlainJson(new SecretsManagerClient(configFor("secretsmanager")), {
-      name: "secretsmanager",
-      target: "secretsmanager",
-      contentType: "application/x-amz-json-1.1",
-    }),
+    dynamodb: new DynamoDb(configFor("dynamodb")),
+    secrets: new SecretsManagerClient(configFor("secretsmanager")),
     sqs: once(async () => {
       const sdk = await import("./sdk-sqs.ts");
       return { sdk, client: new sdk.SQSClient({ useQueueUrlAsEndpoint: false, ...configFor("sqs") }) };

@@ -1,6 +1,6 @@
 import { GetSecretValueCommand, type SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { callAws } from "../aws/fault.ts";
-import { type Clock, SECOND_MS } from "../model/time.ts";
+import type { Clock } from "../model/time.ts";
 
 export async function readSecret(
   client: SecretsManagerClient,
@@ -10,8 +10,7 @@ export async function readSecret(
   const secret = await callAws("GetSecretValue", () =>
     client.send(new GetSecretValueCommand({ SecretId, VersionStage })),
   );
-  // The client leaves a time as it came, in seconds.
-  return { value: secret.SecretString?.trim() ?? "", createdAt: Number(secret.CreatedDate ?? 0) * SECOND_MS };
+  return { value: secret.SecretString?.trim() ?? "", createdAt: secret.CreatedDate?.getTime() ?? 0 };
 }
 
 /** Returns a reader that loads again only when its copy is older than the caller will accept. */

@@ -1,4 +1,4 @@
-import type { QueryCommandInput } from "@aws-sdk/client-dynamodb";
+import type { Input } from "../aws/dynamodb.ts";
 import { type Attributes, toAttributes } from "./items.ts";
 import { type IndexSchema, TABLE_SCHEMA } from "./schema.ts";
 
@@ -50,7 +50,7 @@ export interface Query {
 /** The ends of a query that takes a whole partition. */
 export const EVERYTHING = { from: "!", to: "~" };
 
-export function queryInput(query: Query): Omit<QueryCommandInput, "TableName"> {
+export function queryInput(query: Query): Omit<Input<"Query">, "TableName"> {
   const { partitionKey, sortKey } = query.index ?? TABLE_SCHEMA;
   const wanted = Object.entries(query.where ?? {}).filter(([, value]) => value !== undefined);
   const keyCondition = `#${partitionKey.name} = :partition AND #${sortKey.name} BETWEEN :from AND :to`;

@@ -1,27 +1,22 @@
 import type { AttributeValue } from "@aws-sdk/client-dynamodb";
 import { convertToNative, marshall } from "@aws-sdk/util-dynamodb";
+import type { Wire } from "../aws/dynamodb.ts";
 import { FORMAT_VERSION } from "../config/version.ts";
 import { SECOND_MS } from "../model/time.ts";
 import type { Key } from "./keys.ts";
 
 export type Item = Key & Record<string, unknown>;
-export type Attributes = Record<string, AttributeValue>;
+export type Attributes = Record<string, Wire<AttributeValue>>;
 
-/** The client sends its input as plain JSON, in which DynamoDB wants bytes as base64. */
-class Binary {
-  constructor(readonly B: Uint8Array) {}
-
-  toJSON(): { B: string } {
-    return { B: Buffer.from(this.B.buffer, this.B.byteOffset, this.B.byteLength).toString("base64") };
-  }
-}
-
-/** Bytes may be an attribute's whole value, but not a part of one. */
+/** Bytes may be an attribute's whole value, but not a part of one. All else is the same in JSON as in the SDK. */
 export function toAttributes(values: object): Attributes {
-  const attributes = marshall(values, { removeUndefinedValues: true });
-  for (const name in attributes) {
-    const bytes = attributes[name]?.B;
-    if (bytes) attributes[name] = new Binary(bytes);
+  const marshalled = marshall(values, { removeUndefinedValues: true });
+  const attributes: Attributes = {};
+  for (const name in marshalled) {
+    const value = marshalled[name] as AttributeValue;
+    attributes[name] = value.B
+      ? { B: Buffer.from(value.B).toString("base64") }
+      : (value as Wire<AttributeValue>);
   }
   return attributes;
 }
@@ -44,9 +39,9 @@ export function decodeItem(attributes: Attributes): Item {
   const item: Record<string, unknown> = {};
   for (const name in attributes) {
     if (BOOKKEEPING.has(name)) continue;
-    const value = attributes[name] as AttributeValue;
-    const base64: unknown = value.B;
-    item[name] = typeof base64 === "string" ? Buffer.from(base64, "base64") : convertToNative(value);
+    const value = attributes[name] as Wire<AttributeValue>;
+    item[name] =
+      value.B === undefined ? convertToNative(value as AttributeValue) : Buffer.from(value.B, "base64");
   }
   return item as Item;
 }

@@ -1,17 +1,8 @@
-import {
-  BatchGetItemCommand,
-  BatchWriteItemCommand,
-  DeleteItemCommand,
-  type DynamoDBClient,
-  GetItemCommand,
-  PutItemCommand,
-  QueryCommand,
-  UpdateItemCommand,
-  type WriteRequest,
-} from "@aws-sdk/client-dynamodb";
+import type { WriteRequest } from "@aws-sdk/client-dynamodb";
 import pLimit from "p-limit";
 import { batcher } from "../async/batcher.ts";
 import { MAX_AWS_CALLS_AT_ONCE } from "../aws/clients.ts";
+import type { DynamoDb, Input, Operation, Output, Wire } from "../aws/dynamodb.ts";
 import { awsErrorName, callAws, Unavailable } from "../aws/fault.ts";
 import { type Condition, conditionInput, type Query, queryInput } from "./expressions.ts";
 import { type Attributes, decodeItem, encodeItem, type Item, toAttributes } from "./items.ts";
@@ -32,7 +23,7 @@ function conditionFailed(error: unknown): undefined {
 
 /**
  * DynamoDB for one invocation. Reads of the table are consistent, and those made at the same moment share
- * a request. A failed condition is a result; anything else is thrown as `Unavailable`.
+ * a request. A failed condition is a result; any other failure is thrown.
  */
 export class Table {
   private readonly limit = pLimit(MAX_AWS_CALLS_AT_ONCE);
@@ -40,15 +31,15 @@ export class Table {
   readonly discard = batcher((keys: Key[]) => this.deleteAll(keys), { maxSize: 25 });
 
   constructor(
-    private readonly client: DynamoDBClient,
+    private readonly client: Pick<DynamoDb, "send">,
     private readonly name: string,
     private readonly outOfTime: () => boolean,
   ) {}
 
-  private call<T>(operation: string, send: () => Promise<T>): Promise<T> {
+  private call<Name extends Operation>(operation: Name, input: Input<Name>): Promise<Output<Name>> {
     return this.limit(() => {
       if (this.outOfTime()) throw new Unavailable(`${operation} was not started: out of time`);
-      return callAws(operation, send);
+      return callAws(operation, () => this.client.send({ operation, input }));
     });
   }
 
@@ -60,8 +51,7 @@ export class Table {
   }
 
   private async getOne(Key: Attributes | undefined): Promise<Attributes[]> {
-    const command = new GetItemCommand({ TableName: this.name, Key, ConsistentRead: true });
-    const { Item } = await this.call("GetItem", () => this.client.send(command));
+    const { Item } = await this.call("GetItem", { TableName: this.name, Key, ConsistentRead: true });
     return Item ? [Item] : [];
   }
 
@@ -69,10 +59,9 @@ export class Table {
   private async getMany(keys: Attributes[]): Promise<Attributes[]> {
     const found: Attributes[] = [];
     for (let Keys = keys; Keys.length > 0; ) {
-      const command = new BatchGetItemCommand({
+      const { Responses, UnprocessedKeys } = await this.call("BatchGetItem", {
         RequestItems: { [this.name]: { Keys, ConsistentRead: true } },
       });
-      const { Responses, UnprocessedKeys } = await this.call("BatchGetItem", () => this.client.send(command));
       found.push(...(Responses?.[this.name] ?? []));
       Keys = UnprocessedKeys?.[this.name]?.Keys ?? [];
     }
@@ -81,44 +70,34 @@ export class Table {
 
   private async deleteAll(keys: Key[]): Promise<undefined[]> {
     const unique = new Map(keys.map((key) => [nameOf(key), { DeleteRequest: { Key: keyAttributes(key) } }]));
-    for (let requests: WriteRequest[] = [...unique.values()]; requests.length > 0; ) {
-      const command = new BatchWriteItemCommand({ RequestItems: { [this.name]: requests } });
-      const { UnprocessedItems } = await this.call("BatchWriteItem", () => this.client.send(command));
+    for (let requests: Wire<WriteRequest>[] = [...unique.values()]; requests.length > 0; ) {
+      const { UnprocessedItems } = await this.call("BatchWriteItem", {
+        RequestItems: { [this.name]: requests },
+      });
       requests = UnprocessedItems?.[this.name] ?? [];
     }
     return keys.map(() => undefined);
   }
 
   async put<T extends Key>(item: T, condition?: Condition): Promise<boolean> {
-    const command = new PutItemCommand({
-      TableName: this.name,
-      Item: encodeItem(item),
-      ...conditionInput(condition),
-    });
-    return (await this.call("PutItem", () => this.client.send(command)).catch(conditionFailed)) !== undefined;
+    const input = { TableName: this.name, Item: encodeItem(item), ...conditionInput(condition) };
+    return (await this.call("PutItem", input).catch(conditionFailed)) !== undefined;
   }
 
   async delete(key: Key, condition: Condition): Promise<boolean> {
-    const command = new DeleteItemCommand({
-      TableName: this.name,
-      Key: keyAttributes(key),
-      ...conditionInput(condition),
-    });
-    return (
-      (await this.call("DeleteItem", () => this.client.send(command)).catch(conditionFailed)) !== undefined
-    );
+    const input = { TableName: this.name, Key: keyAttributes(key), ...conditionInput(condition) };
+    return (await this.call("DeleteItem", input).catch(conditionFailed)) !== undefined;
   }
 
   /** `condition.values` serves both expressions. Returns the changed attributes. */
   async update(key: Key, expression: string, condition: Condition): Promise<Item | undefined> {
-    const command = new UpdateItemCommand({
+    const answer = await this.call("UpdateItem", {
       TableName: this.name,
       Key: keyAttributes(key),
       UpdateExpression: expression,
       ReturnValues: "UPDATED_NEW",
       ...conditionInput(condition, expression),
-    });
-    const answer = await this.call("UpdateItem", () => this.client.send(command)).catch(conditionFailed);
+    }).catch(conditionFailed);
     return answer && decodeItem(answer.Attributes ?? toAttributes(key));
   }
 
@@ -129,8 +108,7 @@ export class Table {
     let Limit = query.pageSize;
     let ExclusiveStartKey: Attributes | undefined;
     do {
-      const command = new QueryCommand({ ...input, Limit, ExclusiveStartKey });
-      const page = await this.call("Query", () => this.client.send(command));
+      const page = await this.call("Query", { ...input, Limit, ExclusiveStartKey });
       for (const attributes of page.Items ?? []) yield decodeItem(attributes);
       ExclusiveStartKey = page.LastEvaluatedKey;
       Limit = Math.min(Limit * 2, 1000);

@@ -38,5 +38,13 @@ const environmentCredentials = replacing(
     export function defaultProvider(init) { let found; return () => (found ??= fromEnv(init)()); }`,
 );
 
+/** middy imports web streams, which are slow to load, for one `instanceof` in a mode that no handler uses. */
+const lazyWebStreams = replacing(
+  "web-streams",
+  /^node:stream\/web$/,
+  () =>
+    "export const ReadableStream = { [Symbol.hasInstance]: (value) => value instanceof globalThis.ReadableStream };",
+);
+
 /** Each shortens a cold start, and none changes what a function does in Lambda. */
-export const LAMBDA_PLUGINS = [requiredBuiltIns, environmentCredentials];
+export const LAMBDA_PLUGINS = [lazyWebStreams, requiredBuiltIns, environmentCredentials];

@@ -1,16 +1,20 @@
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { DynamoDBClient, GetItemCommand, PutItemCommand } from "@aws-sdk/client-dynamodb";
-import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import { GetSecretValueCommand } from "@aws-sdk/client-secrets-manager";
 import { marshall } from "@aws-sdk/util-dynamodb";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { createAwsClients } from "../../functions/aws/clients.ts";
 import { AwsHttp } from "../../functions/aws/http.ts";
+import { FORMAT_VERSION } from "../../functions/config/version.ts";
 import { decodeItem, encodeItem } from "../../functions/store/items.ts";
 import { listen } from "../../local/listen.ts";
 
 const credentials = { accessKeyId: "AKIDTEST", secretAccessKey: "secret", sessionToken: "to/ken+=" };
-const get = (pk = "ação") => new GetItemCommand({ TableName: "table", Key: { pk: { S: pk } } });
+const get = (pk = "ação") => ({
+  operation: "GetItem",
+  input: { TableName: "table", Key: { pk: { S: pk } } },
+});
 
 /** Answers each request with the next of `answers`, and with `{}` after them. */
 async function startService(...answers) {
@@ -50,21 +54,22 @@ async function signedBySdk(client, { path, headers, body }) {
   return signed.headers.authorization;
 }
 
-describe("a request", () => {
-  it.each([
-    ["dynamodb", "dynamodb", DynamoDBClient, get],
-    ["secretsmanager", "secrets", SecretsManagerClient, () => new GetSecretValueCommand({ SecretId: "a" })],
-  ])("to %s is what the untouched SDK sends, validly signed", async (_service, name, Client, command) => {
-    const { requests, config, clients } = await startService();
-    await clients[name].send(command());
-    await new Client(config).send(command());
-    const [ours, theirs] = requests;
-    expect(JSON.parse(ours.body)).toEqual(JSON.parse(theirs.body));
-    expect(ours.path).toBe(theirs.path);
-    for (const header of ["host", "content-type", "x-amz-target", "x-amz-security-token"])
-      expect(ours.headers[header]).toBe(theirs.headers[header]);
-    expect(ours.headers.authorization).toBe(await signedBySdk(new Client(config), ours));
-  });
+it("a request to DynamoDB is what the SDK's own client sends, validly signed", async () => {
+  const { requests, config, clients } = await startService();
+  await clients.dynamodb.send(get());
+  await new DynamoDBClient(config).send(new GetItemCommand(get().input));
+  const [ours, theirs] = requests;
+  expect(JSON.parse(ours.body)).toEqual(JSON.parse(theirs.body));
+  expect(ours.path).toBe(theirs.path);
+  for (const header of ["host", "content-type", "x-amz-target", "x-amz-security-token"])
+    expect(ours.headers[header]).toBe(theirs.headers[header]);
+  expect(ours.headers.authorization).toBe(await signedBySdk(new DynamoDBClient(config), ours));
+});
+
+it("a secret's time is a Date, as its type says", async () => {
+  const { clients } = await startService((response) => response.end('{"CreatedDate":1700000000.5}'));
+  const { CreatedDate } = await clients.secrets.send(new GetSecretValueCommand({ SecretId: "a" }));
+  expect(CreatedDate).toEqual(new Date(1_700_000_000_500));
 });
 
 describe("the AWS clients", () => {
@@ -87,6 +92,26 @@ describe("the AWS clients", () => {
     ]);
   });
 
+  it.each([
+    [{ useFipsEndpoint: true }, "dynamodb-fips.us-east-1.amazonaws.com"],
+    [{ region: "cn-north-1" }, "dynamodb.cn-north-1.amazonaws.com.cn"],
+    [
+      { credentials: { ...credentials, accountId: "111122223333" } },
+      "111122223333.ddb.us-east-1.amazonaws.com",
+    ],
+  ])("leave DynamoDB's endpoint to the SDK's rules: %j", async (config, host) => {
+    const handle = async ({ hostname }) => ({
+      response: { statusCode: 200, headers: {}, body: Buffer.from(JSON.stringify({ hostname })) },
+    });
+    const clients = createAwsClients(() => ({
+      region: "us-east-1",
+      credentials,
+      requestHandler: { handle },
+      ...config,
+    }));
+    expect(await clients.dynamodb.send(get())).toEqual({ hostname: host });
+  });
+
   it("write and read bytes as the untouched SDK does", async () => {
     const { requests, config, clients } = await startService();
     const item = {
@@ -95,8 +120,11 @@ describe("the AWS clients", () => {
       data: Buffer.from([9, 0, 255, 128]).subarray(1),
       empty: Buffer.alloc(0),
     };
-    await clients.dynamodb.send(new PutItemCommand({ TableName: "table", Item: encodeItem(item) }));
-    const Item = marshall({ ...item, v: 1 });
+    await clients.dynamodb.send({
+      operation: "PutItem",
+      input: { TableName: "table", Item: encodeItem(item) },
+    });
+    const Item = marshall({ ...item, v: FORMAT_VERSION });
     await new DynamoDBClient(config).send(new PutItemCommand({ TableName: "table", Item }));
     const [ours, theirs] = requests.map(({ body }) => JSON.parse(body));
     expect(ours).toEqual(theirs);

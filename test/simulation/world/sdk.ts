@@ -6,7 +6,7 @@ import { ServiceError } from "../../../local/stand-ins/service-error.ts";
 const MAX_TRIES = 3;
 const NOT_RETRIED = /^(ConditionalCheckFailed|Conflict|Validation|ResourceNotFound)Exception$/;
 
-const operationOf = (command) => command.constructor.name.replace(/Command$/, "");
+const operationOf = (command) => command.operation ?? command.constructor.name.replace(/Command$/, "");
 
 /** `open(operation)` begins a call, and returns the function that makes each try of it. */
 export async function sendDirectly(open, command) {
