@@ -23,6 +23,7 @@ export interface Failure {
   message: string;
   responseBody?: string;
   retryAfterMs?: number;
+  /** Where a redirect pointed, as an absolute URL. Its path and query can be a credential. */
   redirectTo?: string;
 }
 

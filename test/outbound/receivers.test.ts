@@ -30,6 +30,19 @@ async function deliverTo(url, options = {}) {
   return { tenant, webhook, attempt: (await tenant.attempts(webhook))[0] };
 }
 
+function send(url, resolver) {
+  const sender = new Sender({ clock: Date, resolver });
+  onTestFinished(() => sender.close());
+  const policy = { publicOnly: false, allowedRanges: [] };
+  return sender.send({
+    url: new URL(url),
+    headers: {},
+    body: Buffer.from("event_data"),
+    timeoutMs: 30_000,
+    policy,
+  });
+}
+
 const deliverRaw = async (onRequest) => deliverTo(`http://127.0.0.1:${(await rawReceiver(onRequest)).port}/`);
 const say =
   (...parts) =>
@@ -120,6 +133,24 @@ describe("anything else is a failure that says why", () => {
   });
 });
 
+test.each([
+  [308, "https://new.test/hooks?a=1", "https://new.test/hooks?a=1"],
+  [301, "/v2/hooks/", "http://old.test:PORT/v2/hooks/"],
+  [302, "login", "http://old.test:PORT/v1/login"],
+  [307, "//new.test/ação b", "http://new.test/a%C3%A7%C3%A3o%20b"],
+  [303, "https://user:password@new.test/", "https://new.test/"],
+  [302, `https://new.test/${"a".repeat(5000)}`, `https://new.test/${"a".repeat(2031)}`],
+  [302, "javascript:alert(1)", undefined],
+  [302, "http://", undefined],
+  [304, "", undefined],
+  [401, "/login", undefined],
+])("a redirect says where to (%#): %d", async (status, location, expected) => {
+  const { port } = await rawReceiver(say(head(status, `location: ${location}`, EMPTY)));
+  const resolver = async () => [{ address: "127.0.0.1", family: 4 }];
+  const { failure } = await send(`http://user@old.test:${port}/v1/hooks`, resolver);
+  expect(failure.redirectTo).toBe(expected?.replace("PORT", port));
+});
+
 describe("the log keeps the first KiB of a failure's body, as text", () => {
   const withBody = (body, ...headers) =>
     say(head(500, `content-length: ${Buffer.byteLength(body)}`, ...headers), body);
@@ -176,16 +207,7 @@ describe("connections", () => {
         { address: "::1", family: 6 },
       ];
     };
-    const sender = new Sender({ clock: Date, resolver });
-    onTestFinished(() => sender.close());
-    const outcome = await sender.send({
-      url: new URL(`http://dual.invalid:${port}/`),
-      headers: {},
-      body: Buffer.from("event_data"),
-      timeoutMs: 30_000,
-      policy: { publicOnly: false, allowedRanges: [] },
-    });
-    expect(outcome).toMatchObject({ status: 200 });
+    expect(await send(`http://dual.invalid:${port}/`, resolver)).toMatchObject({ status: 200 });
   });
 
   test("a socket is used again, and one that turns out to be closed costs no attempt", async () => {

@@ -70,9 +70,28 @@ function retryAfterMs(header: string | undefined, now: number): number | undefin
   return Number.isNaN(at) ? undefined : at - now;
 }
 
-export function failureOfResponse({ statusCode = 0, headers }: IncomingMessage, now: number): Failure {
+const MAX_REDIRECT_LENGTH = 2048;
+
+/** Only an http(s) URL is kept, without any login, so that it is safe to show as a link. */
+function redirectTarget(location: string | undefined, from: URL): string | undefined {
+  // Node reads a header as Latin-1, and servers write UTF-8.
+  const target = location ? URL.parse(Buffer.from(location, "latin1").toString(), from.href) : null;
+  if (!target || !/^https?:$/.test(target.protocol)) return undefined;
+  target.username = target.password = "";
+  return target.href.slice(0, MAX_REDIRECT_LENGTH);
+}
+
+export function failureOfResponse(
+  { statusCode = 0, headers }: IncomingMessage,
+  url: URL,
+  now: number,
+): Failure {
   if (statusCode >= 300 && statusCode < 400) {
-    return { code: "redirect", message: `HTTP ${statusCode} (redirects are not followed)` };
+    return {
+      code: "redirect",
+      message: `HTTP ${statusCode} (redirects are not followed)`,
+      redirectTo: redirectTarget(headers.location, url),
+    };
   }
   const asksToWait = statusCode === 429 || statusCode === 503;
   return {

@@ -75,7 +75,10 @@ export class Sender {
       const verdict = (cause?: Failure): Answer => {
         if (successStatus) return { status: successStatus };
         if (!response) return { failure: cause };
-        const failure = { ...failureOfResponse(response, this.clock.now()), responseBody: excerpt?.text() };
+        const failure = {
+          ...failureOfResponse(response, request.url, this.clock.now()),
+          responseBody: excerpt?.text(),
+        };
         return { status: response.statusCode, failure };
       };
 
