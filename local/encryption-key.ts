@@ -1,4 +1,5 @@
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import { systemClock } from "../functions/async/system-clock.ts";
 import { DynamoDb } from "../functions/aws/dynamodb.ts";
 import { SUBSCRIPTION_STATUSES } from "../functions/model/subscription.ts";
 import { hasKeyFor } from "../functions/secrets/keyring.ts";
@@ -13,7 +14,7 @@ const SAMPLE_SIZE = 25;
 async function sampleSealed(endpoint: string, tableName: string): Promise<string[]> {
   const config = { ...LOCAL_AWS, endpoint };
   await ensureTable(new DynamoDBClient(config), tableName);
-  const table = new Table(new DynamoDb(config), tableName, () => false);
+  const table = new Table(new DynamoDb(config), tableName, systemClock);
   const listed = await Promise.all(
     SUBSCRIPTION_STATUSES.map((status) => listByStatus(table, status, { size: SAMPLE_SIZE })),
   );

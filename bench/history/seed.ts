@@ -42,7 +42,7 @@ export async function seed(
   const puts: object[] = [];
   const send = async ({ input }: { input: Input<"PutItem"> }): Promise<number> =>
     puts.push({ PutRequest: { Item: input.Item } });
-  const table = new Table({ send } as unknown as DynamoDb, TABLE, () => false);
+  const table = new Table({ send } as unknown as DynamoDb, TABLE, clock);
   const load = (): Promise<unknown> =>
     reknock.cloud.callTable("BatchWriteItem", { RequestItems: { [TABLE]: puts.splice(0) } });
 

@@ -5,6 +5,7 @@ import {
   GetScheduleCommand,
   SchedulerClient,
 } from "@aws-sdk/client-scheduler";
+import { systemClock } from "../../functions/async/system-clock.ts";
 import { DynamoDb } from "../../functions/aws/dynamodb.ts";
 import { formatTime, HOUR_MS, SECOND_MS } from "../../functions/model/time.ts";
 import type { Timer } from "../../functions/model/timer.ts";
@@ -23,7 +24,7 @@ const FIRING_TIMEOUT_MS = 150 * SECOND_MS;
 
 /** A runner with no subscription, in the probe's tenant, with which it is erased. */
 async function storeIdleRunner({ aws, info }: Stack, tenantKey: string, dueAt: number): Promise<Timer> {
-  const table = new Table(new DynamoDb(aws), info.tableName, () => false);
+  const table = new Table(new DynamoDb(aws), info.tableName, systemClock);
   const tenant = await readTenant(table, tenantKey);
   if (!tenant) throw new Error(`the probe's tenant is not in the table ${info.tableName}`);
   const ref = { tenantId: tenant.id, key: randomUUID() };

@@ -19,7 +19,7 @@ export function beginInvocation(runtime: Runtime, timeLeftMs: number): Invocatio
   const deadlineAt = clock.now() + timeLeftMs;
   return {
     ...runtime,
-    table: new Table(aws.dynamodb, config.env.REKNOCK_TABLE, () => clock.now() > deadlineAt),
+    table: new Table(aws.dynamodb, config.env.REKNOCK_TABLE, clock, deadlineAt),
     timers: new Timers(aws, config.env, clock),
     telemetry: new Telemetry(config.env.REKNOCK_INSTANCE, clock, runtime.writeLog),
     timeLeftMs: () => deadlineAt - clock.now(),

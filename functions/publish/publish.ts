@@ -60,6 +60,21 @@ function readAudience(
 }
 
 /**
+ * Stores the event, unless its id is taken: then it returns the event that has it. A publisher repeats all of a
+ * batch that failed in part, and a put that fails its condition is throttled like any other. So while the table
+ * is failing, a read comes first, and what capacity there is goes to the events that are missing.
+ */
+async function storeOrFind(call: DispatchContext, event: StoredEvent): Promise<StoredEvent | undefined> {
+  const find = (): Promise<StoredEvent | undefined> => readEvent(call.table, event.tenantId, event.id);
+  const known = call.table.failedLately ? await find() : undefined;
+  if (known && known.expiresAt > call.clock.now()) return known;
+  if (await createEvent(call.table, event, call.clock.now())) return undefined;
+  const first = await find();
+  if (!first) throw new Unavailable("An event was deleted while it was being published again");
+  return first;
+}
+
+/**
  * The event is written first, with the ids of its webhooks. So a publisher's retry, after a crash at any
  * point, finds the same plan and completes it.
  */
@@ -71,13 +86,9 @@ export async function publish(
 ): Promise<Published> {
   const planned = await planEvent(call, tenant, publication);
   let event = planned;
-  let [created, audience] = await together([
-    createEvent(call.table, event, call.clock.now()),
-    readAudience(call, event),
-  ]);
-  if (!created) {
-    const first = await readEvent(call.table, tenant.id, event.id);
-    if (!first) throw new Unavailable("An event was deleted while it was being published again");
+  let [first, audience] = await together([storeOrFind(call, event), readAudience(call, event)]);
+  const created = !first;
+  if (first) {
     if (first.type !== event.type || !first.data.equals(event.data)) return { result: "conflict" };
     event = first;
     // A planned webhook that is missing was either never stored or has expired. We cannot tell which, so it

@@ -4,9 +4,18 @@ import { batcher } from "../async/batcher.ts";
 import { MAX_AWS_CALLS_AT_ONCE } from "../aws/clients.ts";
 import type { DynamoDb, Input, Operation, Output, Wire } from "../aws/dynamodb.ts";
 import { awsErrorName, callAws, Unavailable } from "../aws/fault.ts";
+import { type Clock, MINUTE_MS, SECOND_MS } from "../model/time.ts";
 import { type Condition, conditionInput, type Query, queryInput } from "./expressions.ts";
 import { type Attributes, decodeItem, encodeItem, type Item, toAttributes } from "./items.ts";
 import type { Key } from "./keys.ts";
+
+const FIRST_BACKOFF_MS = 25;
+const MAX_BACKOFF_MS = SECOND_MS;
+
+type Client = Pick<DynamoDb, "send">;
+
+/** By client, which outlives an invocation. */
+const lastFailedAt = new WeakMap<Client, number>();
 
 function nameOf({ pk, sk }: Key): string {
   return `${pk} ${sk}`;
@@ -31,15 +40,26 @@ export class Table {
   readonly discard = batcher((keys: Key[]) => this.deleteAll(keys), { maxSize: 25 });
 
   constructor(
-    private readonly client: Pick<DynamoDb, "send">,
+    private readonly client: Client,
     private readonly name: string,
-    private readonly outOfTime: () => boolean,
+    private readonly clock: Clock,
+    private readonly deadlineAt = Number.POSITIVE_INFINITY,
   ) {}
+
+  /** Whether this process has had a call fail for good in the last minute, and so has turned a caller away. */
+  get failedLately(): boolean {
+    const failedAt = lastFailedAt.get(this.client);
+    return failedAt !== undefined && this.clock.now() - failedAt < MINUTE_MS;
+  }
 
   private call<Name extends Operation>(operation: Name, input: Input<Name>): Promise<Output<Name>> {
     return this.limit(() => {
-      if (this.outOfTime()) throw new Unavailable(`${operation} was not started: out of time`);
-      return callAws(operation, () => this.client.send({ operation, input }));
+      if (this.clock.now() > this.deadlineAt)
+        throw new Unavailable(`${operation} was not started: out of time`);
+      return callAws(operation, () => this.client.send({ operation, input })).catch((error: unknown) => {
+        if (error instanceof Unavailable) lastFailedAt.set(this.client, this.clock.now());
+        throw error;
+      });
     });
   }
 
@@ -55,27 +75,41 @@ export class Table {
     return Item ? [Item] : [];
   }
 
-  /** A batch can be done in part. DynamoDB does at least one item or throws, so asking again ends. */
+  /**
+   * DynamoDB does at least one item of a batch or throws, so asking again ends. What it leaves was mostly throttled,
+   * and would be again at once. `send` returns what is left.
+   */
+  private async untilDone<T>(batch: T[], send: (batch: T[]) => Promise<T[] | undefined>): Promise<void> {
+    let left = await send(batch);
+    for (
+      let backoffMs = FIRST_BACKOFF_MS;
+      left?.length;
+      backoffMs = Math.min(2 * backoffMs, MAX_BACKOFF_MS)
+    ) {
+      await this.clock.sleep(backoffMs);
+      left = await send(left);
+    }
+  }
+
   private async getMany(keys: Attributes[]): Promise<Attributes[]> {
     const found: Attributes[] = [];
-    for (let Keys = keys; Keys.length > 0; ) {
-      const { Responses, UnprocessedKeys } = await this.call("BatchGetItem", {
-        RequestItems: { [this.name]: { Keys, ConsistentRead: true } },
-      });
+    await this.untilDone(keys, async (Keys) => {
+      const RequestItems = { [this.name]: { Keys, ConsistentRead: true } };
+      const { Responses, UnprocessedKeys } = await this.call("BatchGetItem", { RequestItems });
       found.push(...(Responses?.[this.name] ?? []));
-      Keys = UnprocessedKeys?.[this.name]?.Keys ?? [];
-    }
+      return UnprocessedKeys?.[this.name]?.Keys;
+    });
     return found;
   }
 
   private async deleteAll(keys: Key[]): Promise<undefined[]> {
     const unique = new Map(keys.map((key) => [nameOf(key), { DeleteRequest: { Key: keyAttributes(key) } }]));
-    for (let requests: Wire<WriteRequest>[] = [...unique.values()]; requests.length > 0; ) {
+    await this.untilDone<Wire<WriteRequest>>([...unique.values()], async (requests) => {
       const { UnprocessedItems } = await this.call("BatchWriteItem", {
         RequestItems: { [this.name]: requests },
       });
-      requests = UnprocessedItems?.[this.name] ?? [];
-    }
+      return UnprocessedItems?.[this.name];
+    });
     return keys.map(() => undefined);
   }
 

@@ -16,7 +16,7 @@ export async function sendDirectly(open, command) {
     if (!error) return output;
     const name = error.type ?? error.name;
     if (tries === MAX_TRIES || NOT_RETRIED.test(name))
-      throw Object.assign(new Error(error.message), { name });
+      throw Object.assign(new Error(error.message), { name, $metadata: { httpStatusCode: error.status } });
   }
 }
 
