@@ -1,6 +1,5 @@
 import { createCipheriv, createDecipheriv, hash, hkdfSync, randomBytes } from "node:crypto";
 import type { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
-import { Unavailable } from "../aws/fault.ts";
 import { type Clock, HOUR_MS, SECOND_MS } from "../model/time.ts";
 import { cached, readSecret } from "./cached-secret.ts";
 
@@ -43,7 +42,7 @@ export class Keyring {
   /** `owner` names the item, so that a sealed value copied to another item does not open. */
   async seal(value: unknown, owner: string): Promise<string> {
     const [key] = await this.keys(HOUR_MS);
-    if (!key) throw new Unavailable("The encryption secret is empty");
+    if (!key) throw new Error("The encryption secret is empty");
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, key.bytes, nonce).setAAD(Buffer.from(owner));
     const text = Buffer.concat([cipher.update(JSON.stringify(value)), cipher.final()]);
@@ -67,7 +66,7 @@ export class Keyring {
       (await this.keys(maxAgeMs)).find((key) => key.id === keyId);
     // A key never changes, so one that is known keeps working while Secrets Manager is down.
     const key = (await find(Number.POSITIVE_INFINITY)) ?? (await find(5 * SECOND_MS));
-    if (!key) throw new Unavailable(`The encryption secret has no key ${keyId}`);
+    if (!key) throw new Error(`The encryption secret has no key ${keyId}`);
     const bytes = Buffer.from(encoded, "base64");
     const decipher = createDecipheriv(CIPHER, key.bytes, bytes.subarray(0, NONCE_BYTES));
     decipher.setAAD(Buffer.from(owner)).setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));

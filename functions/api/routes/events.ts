@@ -86,9 +86,10 @@ export const eventRoutes: Route[] = [
     async handle(call, { gateway, body }) {
       const urgency = urgencyOf(gateway);
       const results = await publishAll(call, body, urgency);
-      // A publisher that looks only at the status must not take a storage failure for success.
-      const outage = new ApiError("unavailable");
-      if (results.some((result) => "error" in result && result.error.code === outage.body.code)) throw outage;
+      // A publisher that looks only at the status must not take a failure of ours for success.
+      for (const fault of [new ApiError("unavailable"), new ApiError("internal")]) {
+        if (results.some((result) => "error" in result && result.error.code === fault.body.code)) throw fault;
+      }
       return { ...json(200, { results }), headers: applied(urgency) };
     },
   }),
