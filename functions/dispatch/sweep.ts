@@ -4,6 +4,7 @@ import { type Due, scanDue } from "../store/due.ts";
 import { DUE_PARTITIONS } from "../store/keys.ts";
 import { METRICS } from "../telemetry/metrics.ts";
 import type { DispatchContext } from "./context.ts";
+import { LongTimers } from "./long-timers.ts";
 
 export interface SweepRequest {
   /** Also arms what falls due this soon. Eight days covers every timer there is. */
@@ -25,11 +26,14 @@ interface ShardResult extends SweepResult {
   oldestDueAt?: number;
 }
 
+function hasTime(call: DispatchContext): boolean {
+  return call.timeLeftMs() >= RESERVE_MS;
+}
+
 async function sweepShard(
   call: DispatchContext,
-  partition: string,
-  from: number,
-  to: number,
+  shard: AsyncIterable<Due>,
+  longTimers: LongTimers,
 ): Promise<ShardResult> {
   const result: ShardResult = { armed: 0 };
   const chunk: Due[] = [];
@@ -37,13 +41,17 @@ async function sweepShard(
     result.armed += chunk.length;
     await together(chunk.splice(0).map(({ timer, dueAt }) => call.timers.arm(timer, dueAt)));
   };
-  for await (const due of scanDue(call.table, partition, from, to)) {
-    if (call.timeLeftMs() < RESERVE_MS) {
+  for await (const due of shard) {
+    const isLong = longTimers.includes(due);
+    // What is due sooner must not wait for Scheduler.
+    if (isLong) await armChunk();
+    if (!(isLong ? await longTimers.arm(due) : hasTime(call))) {
       result.resumeFrom = due.dueAt;
       break;
     }
     result.oldestDueAt ??= due.dueAt;
-    if (chunk.push(due) >= CHUNK_SIZE) await armChunk();
+    if (isLong) result.armed++;
+    else if (chunk.push(due) >= CHUNK_SIZE) await armChunk();
   }
   await armChunk();
   return result;
@@ -61,10 +69,14 @@ export async function sweep(
   const { paused } = call.config;
   // While paused, a runner only keeps its events from expiring, which a few times a day is enough for.
   const resting = paused && now % (DAY_MS / 8) >= 10 * MINUTE_MS;
+  const until = now + horizonSeconds * SECOND_MS;
+  const longTimers = new LongTimers(call, () => hasTime(call));
   const shards = resting
     ? []
     : await together(
-        DUE_PARTITIONS.map((shard) => sweepShard(call, shard, resumeFrom, now + horizonSeconds * SECOND_MS)),
+        DUE_PARTITIONS.map((shard) =>
+          sweepShard(call, scanDue(call.table, shard, resumeFrom, until), longTimers),
+        ),
       );
   const oldestDueAt = paused ? now : Math.min(now, ...shards.map((shard) => shard.oldestDueAt ?? now));
   const unfinished = shards.flatMap((shard) => shard.resumeFrom ?? []);

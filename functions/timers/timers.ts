@@ -7,7 +7,7 @@ import { type Clock, formatTime, MINUTE_MS, SECOND_MS } from "../model/time.ts";
 import type { Timer } from "../model/timer.ts";
 import { encodeTimer, scheduleNameOf } from "./message.ts";
 
-const MAX_SQS_DELAY_MS = 900 * SECOND_MS;
+export const MAX_SQS_DELAY_MS = 900 * SECOND_MS;
 
 /** Scheduler fires at some point in the minute asked for, so it is asked early and the worker arms the rest. */
 const SCHEDULER_LEAD_MS = 3 * MINUTE_MS;

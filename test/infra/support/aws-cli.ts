@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { TIMEOUT_SECONDS } from "../../../functions/config/timeouts.ts";
 import { listen } from "../../../local/listen.ts";
 import { ADMIN_TOKEN } from "../../support/api.ts";
 import { blockUnder, projectFolder, runBlock } from "../../support/docs.ts";
@@ -42,8 +43,12 @@ function commandsFor({ env, standIns, functions, logs }, outputKeys) {
       Object.values(standIns.queues)
         .find(({ url }) => url === option("queue-url"))
         .send(option("message-body")).id,
-    "lambda invoke": async (option) =>
-      JSON.stringify(await functions[option("function-name")](JSON.parse(option("payload") ?? "{}"))),
+    async "lambda invoke"(option) {
+      const name = option("function-name");
+      if (Number(option("cli-read-timeout") ?? 60) <= TIMEOUT_SECONDS[name])
+        throw new Error("aws would give up before the function does, and invoke it again");
+      return JSON.stringify(await functions[name](JSON.parse(option("payload") ?? "{}")));
+    },
     "logs filter-log-events"(option) {
       const [, field, value] = /^\{ \$\.(\w+) = "(\w+)" \}$/.exec(option("filter-pattern"));
       return JSON.stringify(logs.filter((line) => line[field] === value));
