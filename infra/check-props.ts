@@ -55,12 +55,17 @@ function refuseCidr(cidr: string): string | undefined {
   return overlaps ? "must not include loopback or link-local addresses" : undefined;
 }
 
+/** It is written into the portal's page, which each visit loads. */
+const MAX_LOGO_LENGTH = 200_000;
+
 const portal = z.strictObject({
   name: z.string().trim().min(1).max(100).optional(),
   logo: matching(
     /^data:image\/[\w.+-]+[;,]/i,
     "must be a data:image/… URL, since the portal makes no third-party requests",
-  ).optional(),
+  )
+    .max(MAX_LOGO_LENGTH, "must be at most 200,000 characters, which is an image of about 150 KB")
+    .optional(),
   color: matching(/^#([0-9a-f]{3}){1,2}$/i, "must be a hex colour, such as #0b5fff").optional(),
   embedOrigins: z
     .array(

@@ -12,6 +12,8 @@ export interface DeploymentInfo {
   scheduleGroup: string;
   /** Where a schedule sends its timer, and with which role. */
   scheduleTarget: { Arn: string; RoleArn: string };
+  /** The invocations at once that the queues may take together. A stack older than the CLI may not say. */
+  queueConcurrency?: number;
   queueUrls: Record<"timers" | "bulk" | "timerDeadLetters" | "ingest" | "ingestDeadLetters", string>;
   functionNames: Record<"api" | "worker" | "ingest" | "sweeper", string>;
 }

@@ -18,7 +18,7 @@ export interface PrivateRange {
 
 export interface PortalBranding {
   readonly name?: string;
-  /** A `data:image/…` URL. It travels in a Lambda's environment, which leaves it about 2 KB. */
+  /** A `data:image/…` URL. Up to 200,000 characters: an image of about 150 KB. */
   readonly logo?: string;
   /** Such as `#0b5fff`. */
   readonly color?: string;

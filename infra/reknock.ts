@@ -11,7 +11,7 @@ import { Construct } from "constructs";
 import { METRICS } from "../functions/telemetry/metrics.ts";
 import { Alarms } from "./alarms.ts";
 import { Api } from "./api.ts";
-import { checkProps, settingsOf } from "./check-props.ts";
+import { type CheckedProps, checkProps, settingsOf } from "./check-props.ts";
 import { createDashboard } from "./dashboard.ts";
 import { type DeploymentInfo, INFO_OUTPUT_DESCRIPTION } from "./deployment-info.ts";
 import { environmentOf } from "./environment.ts";
@@ -74,7 +74,7 @@ export class Reknock extends Construct {
     this.endpointAlarms = alarms.endpoint;
     this.serviceAlarms = alarms.service;
     this.dashboard = createDashboard(this, watched, alarms);
-    this.addOutputs(functions);
+    this.addOutputs(functions, props);
   }
 
   /** Lets a role publish, for any tenant, by sending to `ingestQueue`. It needs no token. */
@@ -116,7 +116,10 @@ export class Reknock extends Construct {
     return ownMetric(this.instance, METRICS.oldestOverdueSeconds, options);
   }
 
-  private addOutputs({ api, worker, ingest, sweeper, logGroup }: Functions): void {
+  private addOutputs(
+    { api, worker, ingest, sweeper, logGroup }: Functions,
+    { concurrency }: CheckedProps,
+  ): void {
     const { queues } = this;
     const info: DeploymentInfo = {
       instance: this.instance,
@@ -125,6 +128,7 @@ export class Reknock extends Construct {
       tableName: this.table.tableName,
       scheduleGroup: queues.scheduleGroup.ref,
       scheduleTarget: { Arn: queues.timers.queueArn, RoleArn: queues.schedulerRole.roleArn },
+      queueConcurrency: concurrency.timers + concurrency.bulk + concurrency.ingest,
       queueUrls: {
         timers: queues.timers.queueUrl,
         bulk: queues.bulk.queueUrl,

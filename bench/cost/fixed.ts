@@ -4,7 +4,7 @@ const MONTH_SECONDS = 730 * 3600;
 const SWEEPS_A_MONTH = MONTH_SECONDS / 300;
 
 /** What the construct makes by default. */
-const STACK = { dashboards: 1, alarmMetrics: 14, secrets: 2, queues: 3, busyMetrics: 2 };
+export const STACK = { dashboards: 1, alarmMetrics: 21, secrets: 2, queues: 3, busyMetrics: 2 };
 
 /** Lambda keeps five long polls of 20 s open on each queue, and an empty answer is billed too. */
 const POLLS_A_MONTH = (STACK.queues * 5 * MONTH_SECONDS) / 20;

@@ -65,10 +65,16 @@ export async function checkDeadLetters(stack: Stack): Promise<Finding> {
   return ok("both queues are empty");
 }
 
-export async function checkConcurrency({ aws }: Stack): Promise<Finding> {
+export async function checkConcurrency({ aws, info }: Stack): Promise<Finding> {
   const { AccountLimit } = await new LambdaClient(aws).send(new GetAccountSettingsCommand());
   const unreserved = AccountLimit?.UnreservedConcurrentExecutions ?? 0;
   const detail = `the account can run ${unreserved} unreserved Lambda invocations at once`;
+  if (unreserved <= (info.queueConcurrency ?? 0)) {
+    return warn(
+      `${detail}, and the queues may take ${info.queueConcurrency}, which would starve the API; ` +
+        `set concurrency.total to ${unreserved}, or ask Service Quotas for more "Concurrent executions"`,
+    );
+  }
   return unreserved >= COMFORTABLE_CONCURRENCY
     ? ok(detail)
     : warn(`${detail}; before production, ask Service Quotas for more "Concurrent executions"`);

@@ -57,6 +57,7 @@ export async function startAccount(reknock) {
     scheduleGroup: reknock.env.REKNOCK_SCHEDULE_GROUP,
     scheduleTarget: { Arn: queues.timers.arn, RoleArn: reknock.env.REKNOCK_SCHEDULER_ROLE_ARN },
     queueUrls: Object.fromEntries(Object.entries(everyQueue).map(([name, { url }]) => [name, url])),
+    queueConcurrency: 700,
     functionNames: { sweeper: "sweeper" },
   };
   const account = {

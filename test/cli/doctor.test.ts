@@ -52,6 +52,7 @@ test("a stopped sweeper, dead letters and a missing permission fail, and a quota
     Scheduler: "fail",
     concurrency: "warn",
   });
+  expect(details.concurrency).toContain("the queues may take 700, which would starve the API");
   expect(details.Scheduler).toContain("AccessDenied");
   expect(account.operations).not.toContain("Invoke");
   expect(code).toBe(1);

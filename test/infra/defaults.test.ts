@@ -130,6 +130,7 @@ test("an output tells the CLI where everything is", () => {
     tableName: env.REKNOCK_TABLE,
     scheduleGroup: env.REKNOCK_SCHEDULE_GROUP,
     scheduleTarget: { Arn: env.REKNOCK_TIMERS_QUEUE_ARN, RoleArn: env.REKNOCK_SCHEDULER_ROLE_ARN },
+    queueConcurrency: 700,
     queueUrls: {
       timers: env.REKNOCK_TIMERS_QUEUE_URL,
       bulk: env.REKNOCK_BULK_QUEUE_URL,

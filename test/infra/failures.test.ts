@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { STACK } from "../../bench/cost/fixed.ts";
 import { TABLE_SCHEMA } from "../../functions/store/schema.ts";
 import { MINUTE, startScene } from "../support/reknock.ts";
 import { alarmsAfter, metricId } from "./support/cloudwatch.ts";
@@ -122,9 +123,9 @@ test.for([
   expect(fired.length > 0).toBe(expected.length > 0);
 });
 
-test("the alarms are billed for as many metrics as the cost page says", () => {
+test("the alarms are billed for as many metrics as the fixed costs allow for", () => {
   const billed = stack
     .all("CloudWatch::Alarm")
     .flatMap(({ Properties }) => Properties.Metrics?.filter(({ MetricStat }) => MetricStat) ?? Properties);
-  expect(billed).toHaveLength(21);
+  expect(billed).toHaveLength(STACK.alarmMetrics);
 });

@@ -45,6 +45,7 @@ test.each([
   [{ ...range("10.0.0.0/8"), vpc: undefined }, /privateRanges: needs vpc/],
   [{ vpc: "vpc-123" }, /vpc: must be a VPC/],
   [{ portal: { color: "red; x" } }, /portal.color/],
+  [{ portal: { logo: logoOf(200_000) } }, /portal.logo: must be at most 200,000 characters/],
   [{ portal: { logo: "https://example.com/logo.png" } }, /portal.logo: must be a data:image/],
   [
     { portal: { embedOrigins: Array(100).fill("https://app.example.com") } },

@@ -46,7 +46,8 @@ test("an event goes through all four bundles: ingest, a timer, a sweep, Schedule
   standIns.queues.timers.purge();
   await eventually(async () => (await fireRule()).armed > 0);
   await attempts(3);
-  expect(standIns.scheduler.nextAt).toBeLessThan(Date.now() + 7200_000);
+  // A failing endpoint is pinged after 15 s. Once that has passed, only the long gap is left to wait for.
+  await eventually(() => poll().then(() => standIns.scheduler.nextAt < Date.now() + 7200_000));
 
   const [webhook] = (await tenant.list("status=pending_shipment")).data;
   expect((await tenant.put(`/v1/webhooks/${webhook.webhook_key}/resend`)).status).toBe(202);
