@@ -1,5 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
+import { saveRunner } from "../../functions/store/runners.ts";
 import { eventBridgeEvent } from "../infra/support/events.ts";
 import { apiAt, createTenant } from "../support/api.ts";
 import { eventually } from "../support/dev-server.ts";
@@ -26,7 +27,7 @@ test("with the template's variables untouched, the API stores events, serves the
   expect((await apiAt(url).get("/openapi.json")).body.openapi).toMatch(/^3\.1/);
 });
 
-test("an event goes through all four bundles: ingest, a timer, a sweep, Scheduler and a resend", async () => {
+test("an event goes through all four bundles: ingest, a timer, a sweep and a resend", async () => {
   const { url, stack, standIns, logs, poll, fireRule } = await rehearse(
     { defaultRetryPolicy: [1, 1, 7200], eventIdHeader: "X-Event-Id" },
     { publicOnly: false },
@@ -46,8 +47,6 @@ test("an event goes through all four bundles: ingest, a timer, a sweep, Schedule
   standIns.queues.timers.purge();
   await eventually(async () => (await fireRule()).armed > 0);
   await attempts(3);
-  // A failing endpoint is pinged after 15 s. Once that has passed, only the long gap is left to wait for.
-  await eventually(() => poll().then(() => standIns.scheduler.nextAt < Date.now() + 7200_000));
 
   const [webhook] = (await tenant.list("status=pending_shipment")).data;
   expect((await tenant.put(`/v1/webhooks/${webhook.webhook_key}/resend`)).status).toBe(202);
@@ -63,6 +62,14 @@ test("an event goes through all four bundles: ingest, a timer, a sweep, Schedule
     logs.reduce((sum, line) => sum + (line[Name] === Value ? (line[metric] ?? 0) : 0), 0);
   await expect.poll(() => [total("Attempts"), total("FailedAttempts")], { timeout: 30_000 }).toEqual([4, 3]);
   expect(logs.filter((line) => line.log === "fault")).toEqual([]);
+});
+
+test("a long wait goes to Scheduler, for the template's queue", async () => {
+  const { table, standIns, invokeSweeper } = await rehearse({});
+  const dueAt = Date.now() + 7200_000;
+  await saveRunner(table, { tenantId: "a", tenantKey: "acme", key: "b", dueAt, expected: [] });
+  expect(await invokeSweeper({ horizonSeconds: 86_400 })).toEqual({ armed: 1 });
+  expect(standIns.scheduler.nextAt).toBeLessThan(dueAt);
 });
 
 test("peers that close idle sockets while the functions are frozen cause no fault and cost no attempt", async () => {

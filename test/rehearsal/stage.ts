@@ -9,6 +9,9 @@ import {
   waitUntilTableExists,
 } from "@aws-sdk/client-dynamodb";
 import { onTestFinished } from "vitest";
+import { systemClock } from "../../functions/async/system-clock.ts";
+import { DynamoDb } from "../../functions/aws/dynamodb.ts";
+import { Table } from "../../functions/store/table.ts";
 import { LOCAL_AWS } from "../../local/deployment.ts";
 import { startDynalite } from "../../local/dynalite.ts";
 import { EventSource } from "../../local/event-source.ts";
@@ -93,9 +96,10 @@ export async function rehearse(props, settings = {}) {
   }
   standIns.secrets.put(stack.one("SecretsManager::Secret", "AdminToken").Ref, ADMIN_TOKEN);
   standIns.secrets.put(stack.one("SecretsManager::Secret", "EncryptionKey").Ref, randomUUID());
+  const tableEndpoint = await createTable(stack.one("DynamoDB::Table"));
   const links = {
     services: await startLink(await serve(standIns.server())),
-    table: await startLink(await createTable(stack.one("DynamoDB::Table"))),
+    table: await startLink(tableEndpoint),
   };
   const zone = {};
   const nameServer = await startNameServer(zone);
@@ -146,6 +150,13 @@ export async function rehearse(props, settings = {}) {
       for (const source of sources) source.poll();
       await Promise.all(sources.map((source) => source.idle()));
     },
+    /** As the runbook does after a restore. */
+    invokeSweeper: (request) => invoke[stack.functions.sweeper.Ref](request),
+    table: new Table(
+      new DynamoDb({ ...LOCAL_AWS, endpoint: tableEndpoint }),
+      stack.one("DynamoDB::Table").Ref,
+      systemClock,
+    ),
     fireRule: () =>
       invoke[rule.Properties.Targets[0].Arn](
         eventBridgeEvent({ source: "aws.events", "detail-type": "Scheduled Event", resources: [rule.Ref] }),
