@@ -67,6 +67,9 @@ test("a read-only link sees no secret of a URL, present or past, wherever it is 
   receiver.answer = ({ path, headers }, response) =>
     void response.writeHead(404).end(`No ${path} for ${headers["x-key"]} ${headers.authorization}`);
   const webhook = await publishOne();
+  receiver.answer = ({ path }, response) =>
+    void response.writeHead(308, { location: `/new${path}&t=n3xt` }).end("See t=n3xt");
+  await reknock.advance(MINUTE);
 
   const { token } = (await reknock.admin.post("/v1/tenants/acme/portal-links", { read_only: true })).body;
   const reader = apiAt(reknock.url, token);
@@ -85,7 +88,13 @@ test("a read-only link sees no secret of a URL, present or past, wherever it is 
   expect((await reader.get(subscription.path)).body.url).toBe(url);
   expect((await reader.get(attempts)).body.data).toMatchObject([
     { url, response_body: `No ${MASKED_PATH} for ******** Basic ********`, redirect_to: null },
+    {
+      url,
+      response_body: "See t=********",
+      redirect_to: expect.stringContaining(`/new${MASKED_PATH}&t=********`),
+    },
   ]);
+  expect((await tenant.attempts(webhook))[1].redirect_to).toContain(`/new${SECRET_PATH}&t=n3xt`);
 
   await tenant.patch(subscription.path, { url: `${origin}/plain`, verify: false });
   expect((await reader.get(attempts)).text).not.toMatch(SECRETS);
