@@ -60,6 +60,11 @@ export function discard(endpoint?: Endpoint): void {
   note(endpoint, {});
 }
 
+/** "Saved" is news only where it happened. */
+export function leave(endpoint?: Endpoint): void {
+  savings.set(keyOf(endpoint), { ...savingOf(endpoint), saved: false });
+}
+
 export function settleClashes(endpoint: Endpoint, winner: "mine" | "theirs"): void {
   const { base, version, draft, clashes = [] } = currentEdit(endpoint);
   const credentials = clashes.includes("url") ? (["headers", "password"] as const) : [];

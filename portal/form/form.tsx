@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Endpoint } from "../api.ts";
 import { t } from "../preferences.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
 import { Problem } from "../ui/notices.tsx";
 import { Conflict } from "./conflict.tsx";
-import { currentEdit, discard, save, savingOf } from "./editor.ts";
+import { currentEdit, discard, leave, save, savingOf } from "./editor.ts";
 import { Fields } from "./fields.tsx";
 import { isDirty } from "./merge.ts";
 
@@ -28,6 +28,7 @@ export function EndpointForm({ endpoint, onSaved }: FormProps): VNode {
   const edit = currentEdit(endpoint);
   const { busy, saved, error } = savingOf(endpoint);
   const dirty = isDirty(edit);
+  useLayoutEffect(() => () => leave(endpoint), []);
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();

@@ -7,12 +7,14 @@ import { Problem } from "./notices.tsx";
 
 interface DialogProps {
   title: string;
+  /** Closing it now would stop nothing, and would hide a refusal. */
+  busy?: boolean;
   onClose(): void;
   children: ComponentChildren;
 }
 
 /** Open for as long as it is rendered. The browser traps the focus, handles Escape and gives the focus back. */
-export function Dialog({ title, onClose, children }: DialogProps): VNode {
+export function Dialog({ title, busy, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useLayoutEffect(() => {
@@ -27,7 +29,12 @@ export function Dialog({ title, onClose, children }: DialogProps): VNode {
     };
   }, []);
   return (
-    <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      aria-labelledby={id}
+      onCancel={(event) => busy && event.preventDefault()}
+      onClose={onClose}
+    >
       <div class="stack">
         <h2 id={id}>{title}</h2>
         {children}
@@ -36,7 +43,7 @@ export function Dialog({ title, onClose, children }: DialogProps): VNode {
   );
 }
 
-interface ConfirmProps extends Omit<DialogProps, "children"> {
+interface ConfirmProps extends Omit<DialogProps, "children" | "busy"> {
   help: string;
   verb: string;
   danger?: boolean;
@@ -63,13 +70,13 @@ export function Confirm({
     if (!incomplete) action.run(() => work().then(onClose));
   }
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} busy={action.busy} onClose={onClose}>
       <form class="stack" noValidate onSubmit={submit}>
         <p class="muted">{help}</p>
         {children}
         <Problem error={action.error} />
         <div class="row end">
-          <Button onClick={onClose}>{t.common.cancel}</Button>
+          {!action.busy && <Button onClick={onClose}>{t.common.cancel}</Button>}
           <Button submit kind={danger ? "danger" : "primary"} busy={action.busy}>
             {verb}
           </Button>

@@ -55,7 +55,8 @@ export function CurlDialog({ onClose, ...delivery }: Delivery & { onClose(): voi
   const incomplete = Object.keys(headers).length > 0 || new URL(url).username !== "";
   return (
     <Dialog title={t.webhook.curl} onClose={onClose}>
-      <p class="muted">
+      {/* Or the optional box would get the focus, and open a phone's keyboard. */}
+      <p class="muted" tabIndex={-1} autofocus>
         {session.readOnly ? t.webhook.curlUnsigned : t.webhook.curlSigned}{" "}
         {incomplete && t.webhook.curlFillIn} {session.readOnly && url.includes("***") && t.webhook.curlMasked}
       </p>

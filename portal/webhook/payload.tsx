@@ -67,16 +67,18 @@ export function Payload({ json }: { json: string }): VNode {
           <small class="muted grow wide-only">
             {bytes < 1024 ? `${formatNumber(bytes)} B` : `${formatNumber(bytes / 1024)} KiB`}
           </small>
-          <Segments
-            label={t.webhook.payload}
-            value={exact}
-            onChange={setExact}
-            options={[
-              [false, t.webhook.formatted],
-              [true, t.webhook.exact],
-            ]}
-          />
-          <CopyButton of={t.webhook.payload} text={() => json} />
+          <div class="row">
+            <Segments
+              label={t.webhook.payload}
+              value={exact}
+              onChange={setExact}
+              options={[
+                [false, t.webhook.formatted],
+                [true, t.webhook.exact],
+              ]}
+            />
+            <CopyButton of={t.webhook.payload} text={() => json} />
+          </div>
         </>
       }
     >
