@@ -1,43 +1,63 @@
 import type { VNode } from "preact";
-import { type Endpoint, endpointPath, listWebhooks, request, type Webhook } from "../api.ts";
-import { SLOW_MS, useAction, useResource } from "../hooks.ts";
+import { type Answer, type Endpoint, endpointPath, get, request } from "../api.ts";
+import { formatDue, formatNumber, parseTime } from "../format.ts";
+import { LIVE_MS, useAction, useResource } from "../hooks.ts";
 import { t } from "../preferences.ts";
-import { webhookHref } from "../router.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
 import { Notice, Problem } from "../ui/notices.tsx";
-import { healthOf, LOOKS, lastFailureOf } from "../ui/status.tsx";
+import { healthOf, isBroken, LOOKS, lastFailureOf, paceOf } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
 
-/** Asks by status, because any number of held webhooks may be newer than the last that was tried. */
-async function latestFailure({ subscription_key }: Endpoint): Promise<Webhook | undefined> {
-  const query = { subscription_key, page_size: "1" };
-  const lists = await Promise.all(
-    ["pending_shipment", "failed"].map((status) => listWebhooks({ ...query, status })),
+/** What waits for it, and when it is next looked at. The counts are left out while they cannot be had. */
+function Waiting({ endpoint }: { endpoint: Endpoint }): VNode {
+  const { subscription_key, waiting_since, next_check_at } = endpoint;
+  const stats = useResource(
+    "stats",
+    () => get<Answer<"Stats">>("/v1/stats", { subscription_key }),
+    2 * LIVE_MS,
   );
-  return lists
-    .flatMap(({ data }) => data)
-    .sort((one, other) => other.created_at.localeCompare(one.created_at))[0];
-}
-
-function Cause({ endpoint }: { endpoint: Endpoint }): VNode | null {
-  const webhook = useResource("cause", () => latestFailure(endpoint), SLOW_MS).data;
-  const failure = webhook && lastFailureOf(webhook);
-  if (!failure) return null;
+  const { on_queue = 0, pending_shipment = 0 } = stats.data?.totals ?? {};
   return (
-    <p>
-      {t.log.lastError}: <a href={webhookHref(webhook.webhook_key)}>{failure[0]}</a>. {failure[1]}
-    </p>
+    <ul class="figures">
+      {(on_queue > 0 || waiting_since) && (
+        <li>
+          {t.flow.waiting(on_queue > 0 ? formatNumber(on_queue) : "…")}
+          {waiting_since && (
+            <>
+              , {t.flow.oldest} <Time at={waiting_since} detail="minute" />
+            </>
+          )}
+        </li>
+      )}
+      {pending_shipment > 0 && <li>{t.flow.retrying(formatNumber(pending_shipment))}</li>}
+      {next_check_at && (
+        <li>
+          {t.flow.nextCheck}: <Time at={next_check_at} /> ({formatDue(parseTime(next_check_at))})
+        </li>
+      )}
+    </ul>
   );
 }
 
-/** What an endpoint's status means, and what to do about it. */
+/** What follows a repair, and what the reader can do. */
+function outlookOf({ status, catch_up }: Endpoint): string {
+  const steps = session.readOnly
+    ? [t.common.passOn]
+    : [t.flow.sooner, status === "ERROR" ? t.flow.recover : ""];
+  return [catch_up ? t.flow.automatic : t.flow.onSchedule, ...steps].join(" ");
+}
+
+/** How an endpoint is doing and why, unless all is well. */
 export function Advice({ endpoint, withCause }: { endpoint: Endpoint; withCause: boolean }): VNode | null {
   const action = useAction();
   const health = healthOf(endpoint);
   if (health === "ACTIVE") return null;
-  const disabled = health === "DISABLED";
-  const since = (!disabled && endpoint.failing_since) || endpoint.status_changed_at;
+  const { status, failing_since, status_changed_at } = endpoint;
+  const broken = isBroken(health);
+  const since = (broken && failing_since) || (status !== "ACTIVE" && status_changed_at);
+  const failure = status !== "DISABLED" && withCause && lastFailureOf(endpoint);
+  const pace = paceOf(endpoint);
   const activate = (): Promise<void> =>
     action.run(() => request("PATCH", endpointPath(endpoint), { status: "ACTIVE" }));
   return (
@@ -46,21 +66,33 @@ export function Advice({ endpoint, withCause }: { endpoint: Endpoint; withCause:
         {...LOOKS[health]}
         title={
           <>
-            {t.health[health]} {t.endpoint.since} <Time at={since} detail="minute" />
+            {t.health[health]}{" "}
+            {since && (
+              <>
+                {t.endpoint.since} <Time at={since} detail="minute" />
+              </>
+            )}
           </>
         }
         action={
-          health !== "FAILING" &&
+          status !== "ACTIVE" &&
           !session.readOnly && (
             <Button busy={action.busy} onClick={activate}>
-              {disabled ? t.endpoint.enable : t.endpoint.activate}
+              {status === "DISABLED" ? t.endpoint.enable : t.endpoint.activate}
             </Button>
           )
         }
       >
-        <p>{t.advice[health]}</p>
-        {withCause && !disabled && <Cause endpoint={endpoint} />}
-        {!disabled && <p>{session.readOnly ? t.common.passOn : t.endpoint.fixIt}</p>}
+        {failure && (
+          <p>
+            {t.log.lastError}: <strong>{failure[0]}</strong>. {failure[1]}
+          </p>
+        )}
+        <p>
+          {t.flow.advice[health]} {pace}
+        </p>
+        <Waiting key={health} endpoint={endpoint} />
+        {broken && <p>{outlookOf(endpoint)}</p>}
       </Notice>
       <Problem error={action.error} />
     </>

@@ -9,6 +9,7 @@ import { Button, Segments } from "../ui/buttons.tsx";
 import { Confirm } from "../ui/dialog.tsx";
 import { MomentField, momentAt, readMoment } from "../ui/moment.tsx";
 import { Loaded, Notice } from "../ui/notices.tsx";
+import { holdsWebhooks } from "../ui/status.tsx";
 
 export function RecoverDialog({ endpoint, onClose }: { endpoint: Endpoint; onClose(): void }): VNode {
   const [openedAt] = useState(Date.now);
@@ -50,7 +51,7 @@ export function RecoverDialog({ endpoint, onClose }: { endpoint: Endpoint; onClo
           [ago(30 * DAY_MS), t.chart.month],
         ]}
       />
-      {endpoint.status !== "ACTIVE" && <Notice tone="warn">{t.recover.held}</Notice>}
+      {holdsWebhooks(endpoint) && <Notice tone="warn">{t.recover.held}</Notice>}
     </Confirm>
   );
 }
@@ -77,7 +78,7 @@ export function RecoverProgress({ jobKey, endpoint }: { jobKey: string; endpoint
         >
           <p>
             {done && replayed === 0 ? t.recover.nothing : t.recover.replayed(formatNumber(replayed))}{" "}
-            {replayed > 0 && endpoint.status !== "ACTIVE" && t.recover.held}
+            {replayed > 0 && holdsWebhooks(endpoint) && t.recover.held}
           </p>
           {!done && <div class="progress" role="progressbar" aria-label={t.recover.running} />}
         </Notice>

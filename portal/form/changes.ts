@@ -46,7 +46,7 @@ export function changesOf(draft: Draft, base: Draft): { changes: Record<string, 
     (field: FieldName): Refuse =>
     (cause, item) =>
       faults.push({ field, cause, item });
-  const limit = (field: "rate_limit", max: number): number | null =>
+  const limit = (field: "rate_limit" | "max_concurrency", max: number): number | null =>
     visible(draft[field]) ? readWhole(draft[field], max, at(field)) : null;
 
   const edited = new Set(differences(draft, base));
@@ -68,6 +68,8 @@ export function changesOf(draft: Draft, base: Draft): { changes: Record<string, 
     },
     timeout_seconds: () => readWhole(draft.timeout_seconds, 25, at("timeout_seconds")),
     rate_limit: () => limit("rate_limit", 1000),
+    max_concurrency: () => limit("max_concurrency", 100),
+    catch_up: () => draft.catch_up,
     headers: () => readHeaders(draft.headers, moved, faults),
     filter: () => readFilter(draft.filter, at("filter")),
     secret: () => visible(draft.secret) || undefined,

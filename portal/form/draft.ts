@@ -22,6 +22,8 @@ export interface Draft {
   gaps: string;
   timeout_seconds: string;
   rate_limit: string;
+  max_concurrency: string;
+  catch_up: boolean;
   headers: HeaderRow[];
   filter: string;
   secret: string;
@@ -42,6 +44,8 @@ export function draftOf(endpoint?: Endpoint): Draft {
     gaps: writeWaits(gaps.length > 0 ? gaps : [60, 600, 3600]),
     timeout_seconds: String(endpoint?.timeout_seconds ?? 15),
     rate_limit: String(endpoint?.rate_limit ?? ""),
+    max_concurrency: String(endpoint?.max_concurrency ?? ""),
+    catch_up: endpoint?.catch_up ?? true,
     headers: Object.keys(endpoint?.headers ?? {}).map((name) => ({ name, value: "", storedAs: name })),
     filter: endpoint?.filter ? JSON.stringify(endpoint.filter) : "",
     secret: "",

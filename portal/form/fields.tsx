@@ -35,7 +35,7 @@ export function Fields({ endpoint }: { endpoint?: Endpoint }): VNode {
   );
   const input = (name: TextName, more?: object): VNode => <input {...VERBATIM} {...more} {...text(name)} />;
   const limit = { inputMode: "numeric", placeholder: t.form.noLimit };
-  const check = (name: "verify"): VNode => (
+  const check = (name: "verify" | "catch_up"): VNode => (
     <label class="check">
       <input
         type="checkbox"
@@ -89,8 +89,12 @@ export function Fields({ endpoint }: { endpoint?: Endpoint }): VNode {
           )}
           {draft.retry_policy === "custom" &&
             field("gaps", input("gaps"), `${scheduleOf(draft.gaps)} ${t.form.gapsHelp}`)}
+          {check("catch_up")}
           {field("timeout_seconds", input("timeout_seconds", { inputMode: "numeric" }))}
-          <div class="pair">{field("rate_limit", input("rate_limit", limit), t.form.rate_limitHelp)}</div>
+          <div class="pair">
+            {field("rate_limit", input("rate_limit", limit), t.form.rate_limitHelp)}
+            {field("max_concurrency", input("max_concurrency", limit), t.form.max_concurrencyHelp)}
+          </div>
           <HeaderRows
             rows={draft.headers}
             faults={faultsOf("headers")}

@@ -4,9 +4,8 @@ import { formatDue, parseTime } from "../format.ts";
 import { t } from "../preferences.ts";
 import { webhookHref } from "../router.ts";
 import { Icon } from "../ui/icon.tsx";
-import { LOOKS, lastFailureOf, nameOf, stateOf } from "../ui/status.tsx";
+import { LOOKS, lastFailureOf, nameOf, stateOf, waitOf } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
-import { isOpen } from "../webhook/story.ts";
 
 const COLUMNS = ["eventType", "attempts", "deliveredAt", "deadLettered", "lastError", "nextAttempt"] as const;
 
@@ -37,6 +36,7 @@ interface TableProps {
 function Row({ webhook, endpoints, named }: Omit<TableProps, "webhooks"> & { webhook: Webhook }): VNode {
   const { delivered_at, next_attempt_at } = webhook;
   const endpoint = endpoints?.find(({ subscription_key }) => subscription_key === webhook.subscription_key);
+  const wait = waitOf(webhook, endpoint);
   const state = stateOf(webhook, endpoint);
   return (
     <tr class="linked">
@@ -64,13 +64,13 @@ function Row({ webhook, endpoints, named }: Omit<TableProps, "webhooks"> & { web
       </Cell>
       <Cell column="lastError">{lastFailureOf(webhook)?.[0]}</Cell>
       <Cell column="nextAttempt">
-        {next_attempt_at && state !== "held" ? (
+        {next_attempt_at && !wait ? (
           <>
             <Time at={next_attempt_at} />
             <small class="muted">{formatDue(parseTime(next_attempt_at))}</small>
           </>
         ) : (
-          isOpen(webhook) && t.states[state]
+          wait && t.flow.waits[wait][0]
         )}
       </Cell>
     </tr>

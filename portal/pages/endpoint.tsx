@@ -17,7 +17,7 @@ import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
 import { PageHead, Tabs } from "../ui/layout.tsx";
 import { Loaded, Problem } from "../ui/notices.tsx";
-import { Badge, healthOf, nameOf } from "../ui/status.tsx";
+import { Badge, healthOf, nameOf, paceOf } from "../ui/status.tsx";
 
 function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): VNode {
   const testing = useAction();
@@ -47,6 +47,7 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
         intro={
           <>
             <code class="clamped">{endpoint.url}</code>
+            {healthOf(endpoint) === "ACTIVE" && <small>{paceOf(endpoint)}</small>}
             <SameUrl url={new URL(endpoint.url)} own={endpoint} />
           </>
         }

@@ -10,13 +10,24 @@ import { session } from "../session.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Empty, PageHead } from "../ui/layout.tsx";
 import { Loaded, Notice } from "../ui/notices.tsx";
-import { Badge, healthOf, LOOKS, nameOf } from "../ui/status.tsx";
+import { Badge, healthOf, LOOKS, lastFailureOf, nameOf, paceOf } from "../ui/status.tsx";
 
 const SHOWN_TYPES = 3;
-const URGENT_FIRST = ["ERROR", "FAILING", "PENDING", "ACTIVE", "DISABLED"];
+const URGENT_FIRST = [
+  "ERROR",
+  "DOWN",
+  "FAILING",
+  "PENDING",
+  "REFUSED",
+  "CATCHING_UP",
+  "PACED",
+  "ACTIVE",
+  "DISABLED",
+];
 
 function EndpointRow({ endpoint }: { endpoint: Endpoint }): VNode {
   const health = healthOf(endpoint);
+  const failure = health !== "DISABLED" && lastFailureOf(endpoint);
   const types = endpoint.event_types;
   return (
     <li class="endpoint linked">
@@ -38,7 +49,11 @@ function EndpointRow({ endpoint }: { endpoint: Endpoint }): VNode {
       </div>
       <Badge of={health} />
       <Icon name="next" />
-      {health !== "ACTIVE" && <p class={`advice ${LOOKS[health].tone}`}>{t.advice[health]}</p>}
+      {health !== "ACTIVE" && (
+        <p class={`advice ${LOOKS[health].tone}`}>
+          {failure && `${failure[0]}.`} {t.flow.advice[health]} {paceOf(endpoint)}
+        </p>
+      )}
     </li>
   );
 }

@@ -1,4 +1,5 @@
 import { FAILURES_EN } from "./failures-en.ts";
+import { FLOW_EN } from "./flow-en.ts";
 import { FORM_EN } from "./form-en.ts";
 
 export type Text = typeof EN;
@@ -89,13 +90,12 @@ export const EN = {
     PENDING: "Not verified",
     ERROR: "Down",
     DISABLED: "Disabled",
+    PACED: "Paced",
+    CATCHING_UP: "Catching up",
+    DOWN: "Down",
+    REFUSED: "Last try failed",
   },
-  advice: {
-    FAILING: "Recent attempts have failed.",
-    PENDING: "Events are held until this URL answers a test with 2xx. We keep testing it.",
-    ERROR: "A webhook ran out of retries, so new events are held for up to 7 days.",
-    DISABLED: "Nothing is being sent. New events are held for up to 7 days, and go out when it is enabled.",
-  },
+  flow: FLOW_EN,
   endpoint: {
     pages: "Endpoint",
     signing: "Signing",
@@ -119,7 +119,6 @@ export const EN = {
     sameUrl: "Another endpoint has this URL:",
     sameUrlHelp: "An event that matches both arrives twice, signed with different secrets.",
     settingsUnsaved: "Settings (not saved)",
-    fixIt: "Once it is fixed, send a test event, and recover anything that was dead-lettered.",
   },
   recover: {
     open: "Recover failed since…",
@@ -132,7 +131,7 @@ export const EN = {
     done: "Recovery finished",
     replayed: (count: string) => `Webhooks replayed: ${count}.`,
     nothing: "Nothing in that period needed recovering.",
-    held: "Replays are held until this endpoint is active.",
+    held: "Replays are held until this endpoint works again.",
     future: "That time has not come yet.",
   },
   secret: {
@@ -232,8 +231,6 @@ export const EN = {
     about: "around",
     toComeHelp: "Each is made only if the one before it fails.",
     delivered: "Your server accepted this webhook.",
-    queued: "An attempt is under way, or waiting its turn.",
-    held: "Held because the endpoint is not active. It goes out by itself once it is, and no attempts are used meanwhile.",
     pingFailed: "A test event is tried only once.",
     triggers: {
       publish: "First try",
@@ -241,13 +238,13 @@ export const EN = {
       resend: "Resent by hand",
       replay: "Replay",
       release: "Released from hold",
-      probe: "Check on the endpoint",
-      catch_up: "Catch-up",
       ping: "Test",
+      probe: "Check for recovery",
+      catch_up: "Retry after an outage",
     },
     reasons: {
       exhausted: "Every attempt failed, so it will not be retried.",
-      held_too_long: "It was held for 7 days, and the endpoint did not become active.",
+      held_too_long: "It was held for 7 days, and the endpoint did not come back.",
       subscription_deleted: "The endpoint was deleted before this could be delivered.",
       event_expired: "Its event had left the history before it could be delivered.",
     },
@@ -270,7 +267,5 @@ export const EN = {
     oldSecretHelp:
       "If your server still has the secret from before a rotation, paste it to sign with both, as we do during the overlap. It stays in this browser.",
     curlMasked: "Fill in the hidden parts of the URL.",
-    heldDisabled:
-      "Held because the endpoint is disabled. Nothing is tried until it is enabled, and a hold ends in failure after 7 days.",
   },
 };

@@ -1,5 +1,6 @@
 import type { Text } from "./en.ts";
 import { FAILURES_PT_BR } from "./failures-pt-br.ts";
+import { FLOW_PT_BR } from "./flow-pt-br.ts";
 import { FORM_PT_BR } from "./form-pt-br.ts";
 
 export const PT_BR: Text = {
@@ -88,14 +89,12 @@ export const PT_BR: Text = {
     PENDING: "Não verificado",
     ERROR: "Fora do ar",
     DISABLED: "Desativado",
+    PACED: "Ritmo controlado",
+    CATCHING_UP: "Pondo em dia",
+    DOWN: "Fora do ar",
+    REFUSED: "Último envio falhou",
   },
-  advice: {
-    FAILING: "As últimas tentativas falharam.",
-    PENDING: "Os eventos ficam retidos até esta URL responder 2xx a um teste. Continuamos testando.",
-    ERROR: "Um webhook esgotou as tentativas, então os novos eventos ficam retidos por até 7 dias.",
-    DISABLED:
-      "Nada está sendo enviado. Os novos eventos ficam retidos por até 7 dias e saem quando ele for ativado.",
-  },
+  flow: FLOW_PT_BR,
   endpoint: {
     pages: "Endpoint",
     signing: "Segredo",
@@ -120,7 +119,6 @@ export const PT_BR: Text = {
     sameUrl: "Outro endpoint tem esta URL:",
     sameUrlHelp: "Um evento que atenda aos dois chega duas vezes, assinado com segredos diferentes.",
     settingsUnsaved: "Configurações (não salvas)",
-    fixIt: "Depois de corrigir, envie um evento de teste e recupere o que teve falha definitiva.",
   },
   recover: {
     open: "Recuperar falhas desde…",
@@ -133,7 +131,7 @@ export const PT_BR: Text = {
     done: "Recuperação concluída",
     replayed: (count) => `Webhooks repetidos: ${count}.`,
     nothing: "Não havia nada a recuperar nesse período.",
-    held: "As repetições ficam retidas até este endpoint estar ativo.",
+    held: "As repetições ficam retidas até este endpoint voltar a funcionar.",
     future: "Esse horário ainda não chegou.",
   },
   secret: {
@@ -236,8 +234,6 @@ export const PT_BR: Text = {
     about: "por volta de",
     toComeHelp: "Cada uma só acontece se a anterior falhar.",
     delivered: "Seu servidor aceitou este webhook.",
-    queued: "Uma tentativa está em andamento ou aguarda a vez.",
-    held: "Retido porque o endpoint não está ativo. Sai sozinho quando ele estiver, sem gastar tentativas enquanto isso.",
     pingFailed: "Um evento de teste é tentado uma única vez.",
     triggers: {
       publish: "Primeiro envio",
@@ -245,13 +241,13 @@ export const PT_BR: Text = {
       resend: "Reenvio manual",
       replay: "Repetição",
       release: "Liberado da retenção",
-      probe: "Verificação do endpoint",
-      catch_up: "Recuperação do atraso",
       ping: "Teste",
+      probe: "Verificação de retorno",
+      catch_up: "Retentativa após queda",
     },
     reasons: {
       exhausted: "Todas as tentativas falharam, e não haverá outras.",
-      held_too_long: "Ficou retido por 7 dias e o endpoint não foi ativado.",
+      held_too_long: "Ficou retido por 7 dias e o endpoint não voltou.",
       subscription_deleted: "O endpoint foi excluído antes da entrega.",
       event_expired: "O evento saiu do histórico antes da entrega.",
     },
@@ -274,7 +270,5 @@ export const PT_BR: Text = {
     oldSecretHelp:
       "Se seu servidor ainda usa o segredo de antes de uma troca, cole-o para assinar com os dois, como fazemos na transição. Ele não sai deste navegador.",
     curlMasked: "Preencha as partes ocultas da URL.",
-    heldDisabled:
-      "Retido porque o endpoint está desativado. Nada é tentado até ele ser ativado, e a retenção vira falha após 7 dias.",
   },
 };

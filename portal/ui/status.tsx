@@ -9,9 +9,14 @@ import type { Tone } from "./notices.tsx";
 
 type Health = keyof Text["health"];
 type State = keyof Text["states"];
+type Wait = keyof Text["flow"]["waits"];
 
 export const LOOKS: Record<Health | State, { tone: Tone; icon: IconName }> = {
   ACTIVE: { tone: "good", icon: "good" },
+  REFUSED: { tone: "warn", icon: "warn" },
+  PACED: { tone: "neutral", icon: "clock" },
+  CATCHING_UP: { tone: "good", icon: "again" },
+  DOWN: { tone: "bad", icon: "bad" },
   FAILING: { tone: "warn", icon: "warn" },
   PENDING: { tone: "warn", icon: "clock" },
   ERROR: { tone: "bad", icon: "bad" },
@@ -23,14 +28,44 @@ export const LOOKS: Record<Health | State, { tone: Tone; icon: IconName }> = {
   held: { tone: "neutral", icon: "pause" },
 };
 
-export function healthOf({ status, failing_since }: Endpoint): Health {
-  return status === "ACTIVE" && failing_since ? "FAILING" : status;
+export function healthOf(endpoint: Endpoint): Health {
+  const { status, flow, flow_reason, failing_since, last_error, waiting_since } = endpoint;
+  if (status !== "ACTIVE") return status;
+  if (flow === "down") return "DOWN";
+  if (failing_since) return "FAILING";
+  if (flow_reason === "catching_up") return "CATCHING_UP";
+  // An endpoint with a limit is always paced, which matters only while something waits.
+  if (flow === "paced" && (flow_reason !== "limit" || waiting_since)) return "PACED";
+  return last_error ? "REFUSED" : "ACTIVE";
 }
 
-/** A webhook that awaits a retry keeps its status until the retry falls due, though `endpoint` will hold it then. */
-export function stateOf({ status, held }: Webhook, endpoint?: Endpoint): State {
-  const stopped = status === "pending_shipment" && endpoint && endpoint.status !== "ACTIVE";
-  return held || stopped ? "held" : status;
+/** Its owner has something to fix. */
+export const isBroken = (health: Health): boolean => ["FAILING", "DOWN", "PENDING", "ERROR"].includes(health);
+
+/** Why requests to it are paced, if they are. */
+export function paceOf({ status, flow_reason }: Endpoint): string | undefined {
+  if (status !== "ACTIVE" || flow_reason === "outage" || flow_reason === "catching_up") return undefined;
+  return flow_reason ? t.flow.reasons[flow_reason] : undefined;
+}
+
+/** In ERROR, retries go on unless the outage is a wide one, and by then they are all held already. */
+const RETRY_HOLDS: Partial<Record<Health, Wait>> = {
+  DOWN: "down",
+  PENDING: "pending",
+  DISABLED: "disabled",
+};
+
+export const holdsWebhooks = ({ status, flow }: Endpoint): boolean => status !== "ACTIVE" || flow === "down";
+
+/** One that awaits a retry has no `wait_reason` until the retry falls due, though `endpoint` will hold it then. */
+export function waitOf({ status, wait_reason }: Webhook, endpoint?: Endpoint): Wait | undefined {
+  if (status === "on_queue") return wait_reason ?? "queued";
+  return status === "pending_shipment" ? endpoint && RETRY_HOLDS[healthOf(endpoint)] : undefined;
+}
+
+export function stateOf(webhook: Webhook, endpoint?: Endpoint): State {
+  const wait = waitOf(webhook, endpoint);
+  return wait && wait !== "queued" && wait !== "paced" ? "held" : webhook.status;
 }
 
 /** A description may run to 1,000 characters, and this goes into headings. */
@@ -42,7 +77,7 @@ export function nameOf({ description, url }: Endpoint): string {
   return letters.length > MAX_NAME_LETTERS ? `${letters.slice(0, MAX_NAME_LETTERS).join("").trim()}…` : name;
 }
 
-export function lastFailureOf({ last_error, last_error_code }: Webhook): Explanation | undefined {
+export function lastFailureOf({ last_error, last_error_code }: Webhook | Endpoint): Explanation | undefined {
   return last_error ? explain(t.failures, last_error_code, last_error) : undefined;
 }
 

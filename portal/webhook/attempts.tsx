@@ -29,6 +29,9 @@ function AttemptItem({ attempt }: { attempt: Attempt }): VNode {
           {t.webhook.attempt(attempt.number)} · {t.webhook.triggers[attempt.trigger]} ·{" "}
           <Time at={attempt.started_at} />
         </small>
+        {["probe", "catch_up"].includes(attempt.trigger) && (
+          <small class="muted">{t.flow.extraAttempt}</small>
+        )}
         {detail && <samp>{detail}</samp>}
         <ResponseDetails attempt={attempt} />
       </div>
@@ -81,7 +84,10 @@ export function RetriesToCome({
             </li>
           ))}
         </ol>
-        <small class="muted">{times.length > 1 ? t.webhook.toComeHelp : t.webhook.lastToCome}</small>
+        <small class="muted">
+          {times.length > 1 ? t.webhook.toComeHelp : t.webhook.lastToCome}{" "}
+          {endpoint.catch_up && t.flow.maybeSooner}
+        </small>
       </div>
     </Card>
   );

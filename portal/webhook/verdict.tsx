@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { t } from "../preferences.ts";
 import { session } from "../session.ts";
 import { Notice } from "../ui/notices.tsx";
-import { LOOKS, lastFailureOf, stateOf } from "../ui/status.tsx";
+import { LOOKS, lastFailureOf, stateOf, waitOf } from "../ui/status.tsx";
 import { type Story, sequelOf } from "./story.ts";
 
 function outlookOfDeadLetter(story: Story): string {
@@ -20,13 +20,13 @@ export function Verdict(story: Story): VNode {
   const { webhook, endpoint } = story;
   const state = stateOf(webhook, endpoint);
   const [what, fix] = (state !== "sent" && lastFailureOf(webhook)) || [];
-  const outlook = {
-    sent: t.webhook.delivered,
-    failed: outlookOfDeadLetter(story),
-    pending_shipment: undefined,
-    on_queue: t.webhook.queued,
-    held: endpoint?.status === "DISABLED" ? t.webhook.heldDisabled : t.webhook.held,
-  }[state];
+  const wait = waitOf(webhook, endpoint);
+  const outlook =
+    state === "sent"
+      ? t.webhook.delivered
+      : state === "failed"
+        ? outlookOfDeadLetter(story)
+        : wait && t.flow.waits[wait][1];
   const mended = sequelOf(story) === "delivered";
   return (
     <Notice {...LOOKS[state]} {...(mended && { tone: "neutral" })} title={what}>

@@ -49,6 +49,8 @@ browserTest("a new endpoint that fails its first test says what happened and wha
     await page.sees(words);
     expect((await page.locator(".notice").innerText()).includes("signing secret")).toBe(url.endsWith("401"));
   }
+  await page.follow("Endpoints");
+  await page.locator(".endpoint", { hasText: closed.url }).getByText("The connection was refused").waitFor();
 });
 
 testWith(executablePath && findProgram("openssl"))(

@@ -37,7 +37,7 @@ browserTest(
       ["endpoint", endpointPage(production), ".log"],
       ["tested", `${endpointPage(pending)}?status=sent`, ".notice.bad", ".page-head .primary"],
       ["recover", endpointPage(ledger), "dialog", ".page-head .button"],
-      ["signing", `${endpointPage(ledger)}/signing`, ".notice a"],
+      ["signing", `${endpointPage(ledger)}/signing`, ".figures li"],
       ["settings", `${endpointPage(ledger)}/settings`, ".header-row"],
       ["deliveries", "/deliveries?status=failed", ".log"],
       ["retrying", webhookPage(retrying), ".to-come"],

@@ -50,7 +50,7 @@ browserTest("no retry is promised for a disabled endpoint's webhook", async () =
   const webhook = await publishOne();
   await tenant.patch(subscription.path, { status: "DISABLED" });
   const page = await openPortal(reknock, endpointPage(subscription));
-  await soon(() => page.locator("td.nextAttempt").textContent()).toBe("Held");
+  await soon(() => page.locator("td.nextAttempt").textContent()).toBe("Held: endpoint disabled");
   await page.follow(webhook.event_type);
   await page.sees("Held because the endpoint is disabled");
   expect(await page.text()).not.toMatch(/Retrying|Retries still to come/);

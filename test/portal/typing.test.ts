@@ -68,6 +68,7 @@ test.each([
   ["rate_limit", "1,5", "whole"],
   ["rate_limit", "60/min", "whole"],
   ["rate_limit", "0", "whole"],
+  ["max_concurrency", "101", "whole"],
   ["timeout_seconds", "", "whole"],
   ["filter", '{"a": [1],}', "json"],
   ["filter", '{"a": [1]', "jsonEnd"],
