@@ -35,10 +35,15 @@ const ENDINGS: Record<string, Ending> = { "has expired": "expired", "was revoked
 /** The keys of changes whose outcome is unknown. Asking again reuses the key, and so has one effect. */
 const unsettled = new Map<string, string>();
 
-export async function requestText(method: string, path: string, body?: object): Promise<string> {
+export async function requestText(
+  method: string,
+  path: string,
+  body?: object,
+  extraHeaders: Record<string, string> = {},
+): Promise<string> {
   const json = JSON.stringify(body);
   const intent = `${path} ${json}`;
-  const headers = new Headers({ authorization: `Bearer ${session.token}` });
+  const headers = new Headers({ ...extraHeaders, authorization: `Bearer ${session.token}` });
   if (body) headers.set("content-type", "application/json");
   if (method === "POST") {
     const key = unsettled.get(intent) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -73,6 +78,13 @@ export async function listEndpoints(): Promise<Endpoint[]> {
 }
 
 export const readEndpoint = (key: string): Promise<Endpoint> => get(`${ENDPOINTS}/${key}`);
+
+/** A 412 if someone has changed it since `endpoint` was read. */
+export async function updateEndpoint(endpoint: Endpoint, changes: object): Promise<Endpoint> {
+  return JSON.parse(
+    await requestText("PATCH", endpointPath(endpoint), changes, { "if-match": `"${endpoint.version}"` }),
+  );
+}
 
 export function listWebhooks(query: Query): Promise<Answer<"WebhookList">> {
   return get("/v1/webhooks", { ...query, include_data: "false" });

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type Answer, type Endpoint, endpointPath, get, request } from "../api.ts";
+import { type Answer, type Endpoint, get, updateEndpoint } from "../api.ts";
 import { formatDue, formatNumber, parseTime } from "../format.ts";
 import { LIVE_MS, useAction, useResource } from "../hooks.ts";
 import { t } from "../preferences.ts";
@@ -58,8 +58,7 @@ export function Advice({ endpoint, withCause }: { endpoint: Endpoint; withCause:
   const since = (broken && failing_since) || (status !== "ACTIVE" && status_changed_at);
   const failure = status !== "DISABLED" && withCause && lastFailureOf(endpoint);
   const pace = paceOf(endpoint);
-  const activate = (): Promise<void> =>
-    action.run(() => request("PATCH", endpointPath(endpoint), { status: "ACTIVE" }));
+  const activate = (): Promise<void> => action.run(() => updateEndpoint(endpoint, { status: "ACTIVE" }));
   return (
     <>
       <Notice

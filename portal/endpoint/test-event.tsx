@@ -1,6 +1,14 @@
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { type Attempt, type Endpoint, endpointPath, listAttempts, request, type Webhook } from "../api.ts";
+import {
+  type Attempt,
+  type Endpoint,
+  endpointPath,
+  listAttempts,
+  listWebhooks,
+  request,
+  type Webhook,
+} from "../api.ts";
 import { formatDuration } from "../format.ts";
 import { t } from "../preferences.ts";
 import { webhookHref } from "../router.ts";
@@ -22,6 +30,14 @@ async function outcomeOf({ url }: Endpoint, webhook: Webhook): Promise<TestOutco
 
 export async function sendTest(endpoint: Endpoint): Promise<TestOutcome> {
   return outcomeOf(endpoint, await request<Webhook>("POST", `${endpointPath(endpoint)}/test`));
+}
+
+/** The test that the API made when this URL was saved, if it made one. */
+export async function latestTest(endpoint: Endpoint): Promise<TestOutcome | undefined> {
+  const { subscription_key } = endpoint;
+  const [webhook] = (await listWebhooks({ subscription_key, event_type: "ping", page_size: "1" })).data;
+  const outcome = webhook && (await outcomeOf(endpoint, webhook));
+  return outcome?.attempt?.url === endpoint.url ? outcome : undefined;
 }
 
 export function TestResult({ webhook, attempt, onClose }: TestOutcome & { onClose(): void }): VNode {

@@ -6,8 +6,7 @@ import { readWaits } from "./waits.ts";
 
 export const headerNameOf = ({ name }: HeaderRow): string => visible(name).replace(/\s*:$/, "");
 
-/** `moved`: the host is new, so the API keeps no stored value. */
-function readHeaders(rows: HeaderRow[], moved: boolean, faults: Fault[]): Record<string, string> {
+function readHeaders(rows: HeaderRow[], faults: Fault[]): Record<string, string> {
   const seen = new Set<string>();
   const entries = rows.flatMap((header, row) => {
     const name = headerNameOf(header);
@@ -19,24 +18,16 @@ function readHeaders(rows: HeaderRow[], moved: boolean, faults: Fault[]): Record
     seen.add(name.toLowerCase());
     if (!name) refuse("name", "headerNoName");
     else if (twice) refuse("name", "headerTwice");
-    const stored = header.storedAs?.toLowerCase() === name.toLowerCase();
-    if (!value && !stored) refuse("value", "headerNoValue");
-    else if (!value && moved) refuse("value", "headerMoved");
-    else if (value.startsWith(MASK)) refuse("value", "headerMask");
+    if (!value && header.storedAs?.toLowerCase() !== name.toLowerCase()) refuse("value", "headerNoValue");
     return name && !twice ? [[name, value || MASK]] : [];
   });
   return Object.fromEntries(entries);
 }
 
-/** The API keeps a password only for the same host, port and user name. */
-function withPassword(url: URL, draft: Draft, stored: URL | undefined, refuse: Refuse): string {
-  const kept = url.host === stored?.host && url.username === stored.username;
-  const saysNone = /:@/.test(draft.url);
-  if (url.username && !url.password) {
-    if (draft.password) url.password = encodeURIComponent(draft.password);
-    else if (stored?.username && !kept && !saysNone) refuse("password");
-  }
-  return url.href;
+/** A password that is written in the URL itself comes first. */
+function withPassword(url: string, password: string): string {
+  if (!password || new URL(url).password) return url;
+  return url.replace(/\/\/(?:([^/?:]*):?@)?/, `//$1:${encodeURIComponent(password)}@`);
 }
 
 /** In the API's terms, and only what was edited. With any fault, `changes` must not be saved. */
@@ -54,12 +45,12 @@ export function changesOf(draft: Draft, base: Draft): { changes: Record<string, 
   if (!stored || edited.has("password")) edited.add("url");
   if (edited.has("gaps") && draft.retry_policy === "custom") edited.add("retry_policy");
   const url = edited.has("url") ? readUrl(draft.url, at("url")) : undefined;
-  const moved = !!url && !!stored && url.host !== stored.host;
-  // Left out, the stored values would be dropped unseen.
+  const moved = !!url && !!stored && new URL(url).host !== stored.host;
+  // The API refuses masked values for a new host. Left out, they would be dropped unseen.
   if (moved && draft.headers.length > 0) edited.add("headers");
 
   const readers: Partial<Record<FieldName, () => unknown>> = {
-    url: () => url && withPassword(url, draft, stored, at("password")),
+    url: () => url && withPassword(url, draft.password),
     description: () => draft.description,
     event_types: () => readTypes(draft.event_types, at("event_types")),
     retry_policy: () => {
@@ -70,7 +61,7 @@ export function changesOf(draft: Draft, base: Draft): { changes: Record<string, 
     rate_limit: () => limit("rate_limit", 1000),
     max_concurrency: () => limit("max_concurrency", 100),
     catch_up: () => draft.catch_up,
-    headers: () => readHeaders(draft.headers, moved, faults),
+    headers: () => readHeaders(draft.headers, faults),
     filter: () => readFilter(draft.filter, at("filter")),
     secret: () => visible(draft.secret) || undefined,
     verify: () => draft.verify,

@@ -1,4 +1,4 @@
-import { ENDPOINTS, type Endpoint, endpointPath, type Refusal, request } from "../api.ts";
+import { ENDPOINTS, type Endpoint, type Refusal, request, updateEndpoint } from "../api.ts";
 import { refreshAll } from "../hooks.ts";
 import { redraw } from "../redraw.ts";
 import { session } from "../session.ts";
@@ -6,7 +6,7 @@ import { tabStore } from "../storage.ts";
 import { changesOf, headerNameOf } from "./changes.ts";
 import type { Draft } from "./draft.ts";
 import { type Fault, faultsIn } from "./faults.ts";
-import { carryOver, catchUp, type Edit, editOf, isDirty } from "./merge.ts";
+import { carryOver, type Edit, editOf, isDirty, mergeTheirs } from "./merge.ts";
 
 // A form's state lives here and not in its component, so that it outlasts a visit to another page. What is
 // typed also outlasts a reload and a new link. Without an `endpoint`, each function means the form for a new one.
@@ -17,7 +17,7 @@ export interface Saving {
   faults?: Fault[];
   error?: Refusal;
   /** The version that the last save replaced. The page may hold it for a moment longer. */
-  replaced?: string;
+  replaced?: Endpoint["version"];
 }
 
 const edits = tabStore<Edit>("edit");
@@ -37,7 +37,7 @@ export function currentEdit(endpoint?: Endpoint): Edit {
   if (!edit || !endpoint) return edit ?? editOf(endpoint);
   // During a save, a newer version is most likely that save's own.
   const { busy, replaced } = savingOf(endpoint);
-  return busy || [edit.version, replaced].includes(editOf(endpoint).version) ? edit : catchUp(edit, endpoint);
+  return busy || [edit.version, replaced].includes(endpoint.version) ? edit : mergeTheirs(edit, endpoint);
 }
 
 export const hasUnsaved = (endpoint?: Endpoint): boolean => isDirty(currentEdit(endpoint));
@@ -52,7 +52,7 @@ export function type(endpoint: Endpoint | undefined, change: Partial<Draft>): vo
       ? !(field in change)
       : !change.headers || change.headers[row] === edit.draft.headers[row],
   );
-  note(endpoint, { ...saving, faults, saved: false });
+  note(endpoint, { busy: saving.busy, faults });
 }
 
 export function discard(endpoint?: Endpoint): void {
@@ -87,7 +87,7 @@ export async function save(endpoint?: Endpoint): Promise<Endpoint | undefined> {
   note(endpoint, { busy: true });
   try {
     const stored = await (endpoint
-      ? request<Endpoint>("PATCH", endpointPath(endpoint), body)
+      ? updateEndpoint({ ...endpoint, version: edit.version ?? endpoint.version }, body)
       : request<Endpoint>("POST", ENDPOINTS, body));
     const typedSince = { base: edit.draft, draft: currentEdit(endpoint).draft };
     edits.set(keyOf(endpoint), undefined);
@@ -105,6 +105,12 @@ export async function save(endpoint?: Endpoint): Promise<Endpoint | undefined> {
   }
 }
 
+/** Of two faults in one box, the first says enough, unless the box holds a list of types. */
 function samePlace(one: Fault, other: Fault): boolean {
-  return one.field === other.field && one.row === other.row && one.part === other.part;
+  return (
+    one.field !== "event_types" &&
+    one.field === other.field &&
+    one.row === other.row &&
+    one.part === other.part
+  );
 }

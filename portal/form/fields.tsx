@@ -45,7 +45,9 @@ export function Fields({ endpoint }: { endpoint?: Endpoint }): VNode {
       {t.form[name]}
     </label>
   );
-  const url = readUrl(draft.url, () => {});
+  const typedUrl = readUrl(draft.url, () => {});
+  const url = typedUrl ? new URL(typedUrl) : undefined;
+  const takesPassword = !url?.password && !!(url?.username || draft.password || faultsOf("password").length);
   const hadLogin = base.url !== "" && new URL(base.url).username !== "";
 
   return (
@@ -58,8 +60,7 @@ export function Fields({ endpoint }: { endpoint?: Endpoint }): VNode {
         )}
         {draft.url !== base.url && <SameUrl url={url} own={endpoint} />}
       </div>
-      {url?.username &&
-        !url.password &&
+      {takesPassword &&
         field(
           "password",
           input("password", { placeholder: hadLogin ? t.form.stored : undefined }),

@@ -42,7 +42,7 @@ export function EndpointForm({ endpoint, onSaved }: FormProps): VNode {
       <fieldset class="card-body stack roomy" disabled={session.readOnly}>
         <Fields endpoint={endpoint} />
         {endpoint && <Conflict endpoint={endpoint} edit={edit} />}
-        <Problem error={error} />
+        {!(error?.status === 412 && edit.theirs) && <Problem error={error} />}
       </fieldset>
       {!session.readOnly && (
         <div class="card-foot row end">

@@ -5,7 +5,7 @@ import { type Draft, differences, draftOf, type FieldName, type HeaderRow } from
 export interface Edit {
   base: Draft;
   /** The endpoint's, when it was as `base` has it. */
-  version?: string;
+  version?: Endpoint["version"];
   draft: Draft;
   /** What others have saved since the typing began. A header's new value shows in no field. */
   theirs?: FieldName[];
@@ -15,7 +15,7 @@ export interface Edit {
 
 export function editOf(endpoint?: Endpoint): Edit {
   const base = draftOf(endpoint);
-  return { base, draft: base, version: JSON.stringify(base) };
+  return { base, draft: base, version: endpoint?.version };
 }
 
 export const isDirty = ({ base, draft }: Edit): boolean => differences(base, draft).length > 0;
@@ -36,21 +36,30 @@ function mergeHeaders(base: HeaderRow[], mine: HeaderRow[], stored: HeaderRow[])
   return [...kept, ...stored.filter(({ name }) => !among(base, name) && !among(mine, name))];
 }
 
+const SCHEDULE: FieldName[] = ["retry_policy", "gaps"];
+
 /** Carries what was typed over `base` onto the endpoint as it is now. */
 export function carryOver({ base, draft }: Edit, endpoint: Endpoint): Edit {
   const now = editOf(endpoint);
-  const mine = Object.fromEntries(differences(base, draft).map((name) => [name, draft[name]]));
+  const edited = differences(base, draft);
+  // A custom schedule is one setting in two fields.
+  if (draft.retry_policy === "custom" && edited.some((name) => SCHEDULE.includes(name)))
+    edited.push(...SCHEDULE);
+  const mine = Object.fromEntries(edited.map((name) => [name, draft[name]]));
   const headers = mergeHeaders(base.headers, draft.headers, now.base.headers);
   return { ...now, draft: { ...now.base, ...mine, headers } };
 }
 
 /** The same, for a change that someone else made: it also notes what they did. */
-export function catchUp(edit: Edit, endpoint: Endpoint): Edit {
+export function mergeTheirs(edit: Edit, endpoint: Endpoint): Edit {
   const next = carryOver(edit, endpoint);
   if (!isDirty(edit)) return next;
   const theirs = differences(edit.base, next.base);
   const pending = differences(next.base, next.draft);
   const typed = next.draft.headers.filter(({ value }) => value);
+  // Disabling changes the version and no field. So does a new hidden value, which matters if one is typed here too.
+  const overwritesHidden = typed.some(({ storedAs }) => storedAs) || next.draft.password;
+  if (theirs.length === 0 && !edit.theirs && !overwritesHidden) return next;
   const clashes = theirs.filter((name) => {
     if (name === "headers")
       return typed.some((row) => row.storedAs && !edit.base.headers.some((old) => same(old.name, row.name)));

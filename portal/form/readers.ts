@@ -8,7 +8,8 @@ import { SECONDS } from "./waits.ts";
 /** Chats and documents add characters that cannot be seen. */
 export const visible = (text: string): string => text.replace(/\p{Cf}/gu, "").trim();
 
-export function readUrl(typed: string, refuse: Refuse): URL | undefined {
+/** As text, because a parsed URL hides some mistakes from the API, and cannot say `user:@` for no password. */
+export function readUrl(typed: string, refuse: Refuse): string | undefined {
   const text = visible(typed).replace(/^["'“<](.*)["'”>]$/, "$1");
   const hasScheme = /^(\w+:\/|https?[:/])/i.test(text);
   const full = hasScheme ? text : `https://${text.replace(/^\/\//, "")}`;
@@ -16,7 +17,7 @@ export function readUrl(typed: string, refuse: Refuse): URL | undefined {
   else if (text.includes("#")) refuse("urlHash");
   else if (!/^https?:\/\/(?!\/|https?[:/])/i.test(full)) refuse(hasScheme ? "urlScheme" : "url");
   else if (!URL.canParse(full)) refuse("url");
-  else return new URL(full);
+  else return full;
   return undefined;
 }
 
@@ -36,7 +37,6 @@ export function readTypes(typed: string, refuse: Refuse): string[] {
   });
   if (runs.length === 0) refuse("type", typed);
   if (types.includes("*") && new Set(types).size > 1) refuse("typeAll");
-  for (const type of types) if (!/^(\*|[\w:-]+)(\.(\*|[\w:-]+))*$/.test(type)) refuse("type", type);
   return [...new Set(types)];
 }
 
@@ -65,7 +65,9 @@ function flawOf(json: string): Parameters<Refuse> | undefined {
         flaws.push(["filterNumber", json.slice(offset, offset + length)]);
     },
     onError: (_error, offset) =>
-      flaws.push(offset < json.length ? ["json", json.slice(offset, offset + 20)] : ["jsonEnd"]),
+      flaws.push(
+        offset < json.length ? ["json", json.slice(Math.max(0, offset - 4), offset + 16)] : ["jsonEnd"],
+      ),
   };
   visit(json, visitor, { disallowComments: true });
   return flaws[0];

@@ -6,7 +6,7 @@ import { RecoverDialog, RecoverProgress } from "../endpoint/recover.tsx";
 import { SameUrl } from "../endpoint/same-url.tsx";
 import { Settings } from "../endpoint/settings.tsx";
 import { Signing } from "../endpoint/signing.tsx";
-import { sendTest, type TestOutcome, TestResult } from "../endpoint/test-event.tsx";
+import { latestTest, sendTest, type TestOutcome, TestResult } from "../endpoint/test-event.tsx";
 import { hasUnsaved } from "../form/editor.ts";
 import { LIVE_MS, useAction, useResource } from "../hooks.ts";
 import { Activity } from "../log/activity.tsx";
@@ -36,6 +36,9 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
       setTested(undefined);
       setTested(await sendTest(endpoint));
     });
+  function showPing(stored: Endpoint): void {
+    if (stored.url !== endpoint.url) testing.run(async () => setTested(await latestTest(stored)));
+  }
   // A result says nothing about a URL that has changed since.
   const result = tested?.url === endpoint.url ? tested : undefined;
   return (
@@ -70,7 +73,7 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
         )}
         {job && <RecoverProgress jobKey={job} endpoint={endpoint} />}
       </div>
-      <Advice endpoint={endpoint} withCause={!result} />
+      <Advice endpoint={endpoint} withCause={result?.webhook.last_error !== endpoint.last_error} />
       <Tabs label={t.endpoint.pages} tabs={tabs} current={href + tab} />
       {tab === "" && (
         <>
@@ -79,7 +82,7 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
         </>
       )}
       {tab === "/signing" && <Signing endpoint={endpoint} />}
-      {tab === "/settings" && <Settings endpoint={endpoint} onSaved={() => {}} />}
+      {tab === "/settings" && <Settings endpoint={endpoint} onSaved={showPing} />}
       {recovering && <RecoverDialog endpoint={endpoint} onClose={() => setRecovering(false)} />}
     </>
   );

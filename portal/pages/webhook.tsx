@@ -50,7 +50,7 @@ function WebhookView(story: Story): VNode {
       </div>
       <div class="columns">
         <div class="stack roomy">
-          <Attempts attempts={attempts} />
+          <Attempts attempts={attempts} endpoint={endpoint} />
           <RetriesToCome webhook={webhook} endpoint={endpoint} />
         </div>
         <div class="stack roomy">

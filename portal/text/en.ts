@@ -123,7 +123,7 @@ export const EN = {
   recover: {
     open: "Recover failed since…",
     title: "Recover failed webhooks",
-    help: "Sends each dead-lettered webhook again, unless it has been replayed already. Event IDs stay the same.",
+    help: "Sends each dead-lettered event again, once, unless it has since arrived or is on its way. Event IDs stay the same.",
     since: "Created since",
     lastHour: "1 hour",
     start: "Recover",
@@ -267,5 +267,7 @@ export const EN = {
     oldSecretHelp:
       "If your server still has the secret from before a rotation, paste it to sign with both, as we do during the overlap. It stays in this browser.",
     curlMasked: "Fill in the hidden parts of the URL.",
+    redirectTo: "It redirects to",
+    sentTo: "Sent to",
   },
 };

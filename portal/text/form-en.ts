@@ -47,7 +47,7 @@ export const FORM_EN = {
   discard: "Discard",
   empty: "(empty)",
   conflict: "Someone else changed this endpoint while you were editing",
-  merged: "The form now has their changes and yours. Check it, then save.",
+  merged: "Your changes are not saved yet. The form now has theirs too: check it, then save.",
   clash: (fields: string) => `That conflicts with what you typed (${fields}). Choose before you save.`,
   useTheirs: "Use theirs",
   keepMine: "Keep mine",
@@ -90,13 +90,22 @@ export const FORM_EN = {
     headerAscii: "A value can have only ASCII characters: no accents or curly quotes.",
     headerLong: "This value is too long.",
     headersLong: "Use at most 20 headers, and 8 KiB in all.",
-    json: (text: string) => `The JSON goes wrong at: ${text}`,
+    json: (text: string) => `The JSON goes wrong near: ${text}`,
     jsonEnd: "The JSON ends too soon. Look for a missing quote or bracket.",
     filter: 'Enter a JSON object, such as {"currency": ["BRL"]}.',
     filterTwice: (path: string) => `“${path}” is there twice. Put its values in one list.`,
     filterNumber: (number: string) => `${number} is too large to compare exactly. Put it in quotes.`,
-    filterValue: (path: string) => `“${path}” needs a value, a list of values or a test that we know.`,
+    filterValue: (path: string) =>
+      `“${path}” needs a value, or a list of values and tests: prefix, anything-but, equals-ignore-case (with text), numeric, exists (with true or false).`,
     filterLong: "The filter can be 2 KiB at most.",
     secret: "Enter whsec_ and the base64 of 24 to 64 bytes.",
+    urlPlaceholder: "The URL has a placeholder in brackets. We fill nothing in, so put the real value there.",
+    urlBackslash: "The URL has a backslash. Write / instead.",
+    urlMask: "Part of this URL is hidden behind asterisks. Enter the real one.",
+    filterPath: (path: string) => `“${path}” is not a path. Write one like amount.currency or items[0].sku.`,
+    filterNumeric: (path: string) =>
+      `For “${path}”, write a comparison like [">=", 100], or a range like [">", 0, "<=", 5].`,
+    filterOperator: (path: string) =>
+      `At “${path}”: a test goes inside the list, as in {"amount": [{"numeric": [">", 0]}]}. All paths must match.`,
   },
 };

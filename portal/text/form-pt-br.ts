@@ -49,7 +49,7 @@ export const FORM_PT_BR: typeof FORM_EN = {
   discard: "Descartar",
   empty: "(vazio)",
   conflict: "Outra pessoa alterou este endpoint enquanto você editava",
-  merged: "O formulário agora tem as alterações dela e as suas. Confira e salve.",
+  merged: "Suas alterações ainda não foram salvas. O formulário agora também tem as dela: confira e salve.",
   clash: (fields) => `Isso conflita com o que você digitou (${fields}). Escolha antes de salvar.`,
   useTheirs: "Usar as dela",
   keepMine: "Manter as minhas",
@@ -92,13 +92,23 @@ export const FORM_PT_BR: typeof FORM_EN = {
     headerAscii: "Um valor só pode ter caracteres ASCII: sem acentos nem aspas curvas.",
     headerLong: "Este valor é longo demais.",
     headersLong: "Use no máximo 20 cabeçalhos e 8 KiB no total.",
-    json: (text) => `O JSON tem um erro em: ${text}`,
+    json: (text) => `O JSON tem um erro perto de: ${text}`,
     jsonEnd: "O JSON termina antes da hora. Veja se faltam aspas, chaves ou colchetes.",
     filter: 'Informe um objeto JSON, como {"currency": ["BRL"]}.',
     filterTwice: (path) => `“${path}” aparece duas vezes. Ponha os valores em uma só lista.`,
     filterNumber: (number) => `${number} é grande demais para uma comparação exata. Ponha-o entre aspas.`,
-    filterValue: (path) => `“${path}” precisa de um valor, de uma lista de valores ou de um teste conhecido.`,
+    filterValue: (path) =>
+      `“${path}” precisa de um valor ou de uma lista de valores e testes: prefix, anything-but, equals-ignore-case (com texto), numeric, exists (com true ou false).`,
     filterLong: "O filtro pode ter no máximo 2 KiB.",
     secret: "Informe whsec_ seguido do base64 de 24 a 64 bytes.",
+    urlPlaceholder:
+      "A URL tem um marcador entre chaves ou < >. Não preenchemos nada, então ponha ali o valor real.",
+    urlBackslash: "A URL tem uma barra invertida. Escreva / no lugar.",
+    urlMask: "Parte desta URL está oculta por asteriscos. Informe a verdadeira.",
+    filterPath: (path) => `“${path}” não é um caminho. Escreva algo como amount.currency ou items[0].sku.`,
+    filterNumeric: (path) =>
+      `Em “${path}”, escreva uma comparação como [">=", 100] ou um intervalo como [">", 0, "<=", 5].`,
+    filterOperator: (path) =>
+      `Em “${path}”: um teste vai dentro da lista, como em {"amount": [{"numeric": [">", 0]}]}. Todos os caminhos precisam ser atendidos.`,
   },
 };

@@ -123,7 +123,7 @@ export const PT_BR: Text = {
   recover: {
     open: "Recuperar falhas desde…",
     title: "Recuperar webhooks que falharam",
-    help: "Envia de novo cada webhook com falha definitiva que ainda não foi repetido. Os IDs dos eventos não mudam.",
+    help: "Envia de novo, uma vez, cada evento com falha definitiva que ainda não chegou nem está a caminho. Os IDs dos eventos não mudam.",
     since: "Criados desde",
     lastHour: "1 hora",
     start: "Recuperar",
@@ -270,5 +270,7 @@ export const PT_BR: Text = {
     oldSecretHelp:
       "Se seu servidor ainda usa o segredo de antes de uma troca, cole-o para assinar com os dois, como fazemos na transição. Ele não sai deste navegador.",
     curlMasked: "Preencha as partes ocultas da URL.",
+    redirectTo: "Redireciona para",
+    sentTo: "Enviado para",
   },
 };

@@ -9,7 +9,8 @@ import { ResponseDetails } from "../ui/response.tsx";
 import { stateOf } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
 
-function AttemptItem({ attempt }: { attempt: Attempt }): VNode {
+/** `currentUrl` is the endpoint's. An attempt names its own only if that is another. */
+function AttemptItem({ attempt, currentUrl }: { attempt: Attempt; currentUrl?: string }): VNode {
   const { error, error_code, response_status } = attempt;
   const detail = error && !response_status && t.failures.detail(error);
   const tone = error ? "bad" : "good";
@@ -29,6 +30,11 @@ function AttemptItem({ attempt }: { attempt: Attempt }): VNode {
           {t.webhook.attempt(attempt.number)} · {t.webhook.triggers[attempt.trigger]} ·{" "}
           <Time at={attempt.started_at} />
         </small>
+        {attempt.url && attempt.url !== currentUrl && (
+          <small class="muted clamped">
+            {t.webhook.sentTo} <code>{attempt.url}</code>
+          </small>
+        )}
         {["probe", "catch_up"].includes(attempt.trigger) && (
           <small class="muted">{t.flow.extraAttempt}</small>
         )}
@@ -39,7 +45,7 @@ function AttemptItem({ attempt }: { attempt: Attempt }): VNode {
   );
 }
 
-export function Attempts({ attempts }: { attempts: Attempt[] }): VNode {
+export function Attempts({ attempts, endpoint }: { attempts: Attempt[]; endpoint?: Endpoint }): VNode {
   return (
     <Card title={t.log.attempts}>
       {attempts.length === 0 ? (
@@ -47,7 +53,7 @@ export function Attempts({ attempts }: { attempts: Attempt[] }): VNode {
       ) : (
         <ol class="card-body timeline" reversed>
           {attempts.toReversed().map((attempt) => (
-            <AttemptItem key={attempt.number} attempt={attempt} />
+            <AttemptItem key={attempt.number} attempt={attempt} currentUrl={endpoint?.url} />
           ))}
         </ol>
       )}

@@ -15,18 +15,19 @@ function outlookOfDeadLetter(story: Story): string {
   return `${reason} ${sequel ? t.webhook.sequels[sequel] : replayable ? step : ""}`;
 }
 
+function outlookOf(story: Story): string | undefined {
+  if (story.webhook.status === "sent") return t.webhook.delivered;
+  if (story.webhook.status === "failed") return outlookOfDeadLetter(story);
+  const wait = waitOf(story.webhook, story.endpoint);
+  return wait && t.flow.waits[wait][1];
+}
+
 /** Why a webhook is as it is, and what comes next. */
 export function Verdict(story: Story): VNode {
   const { webhook, endpoint } = story;
   const state = stateOf(webhook, endpoint);
   const [what, fix] = (state !== "sent" && lastFailureOf(webhook)) || [];
-  const wait = waitOf(webhook, endpoint);
-  const outlook =
-    state === "sent"
-      ? t.webhook.delivered
-      : state === "failed"
-        ? outlookOfDeadLetter(story)
-        : wait && t.flow.waits[wait][1];
+  const outlook = outlookOf(story);
   const mended = sequelOf(story) === "delivered";
   return (
     <Notice {...LOOKS[state]} {...(mended && { tone: "neutral" })} title={what}>

@@ -108,6 +108,16 @@ export async function delayAnswers(page, method) {
   return release;
 }
 
+/** `fail` gets the next POST, in place of the network. */
+export async function failNextPost(page, fail) {
+  let done = false;
+  await page.route("**/v1/**", (route) => {
+    if (done || route.request().method() !== "POST") return route.fallback();
+    done = true;
+    return fail(route);
+  });
+}
+
 export const soon = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
 /** Of any impact. */

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { SECOND, startScene } from "../support/reknock.ts";
-import { browserTest, endpointPage, openPortal, soon } from "./browser.ts";
+import { browserTest, endpointPage, failNextPost, openPortal, soon } from "./browser.ts";
 
 browserTest("an endpoint is disabled, enabled and deleted, by keyboard and after being asked", async () => {
   const { reknock, tenant, subscription } = await startScene();
@@ -58,9 +58,7 @@ browserTest("adding an endpoint again after its answer was lost makes only one",
   const { reknock, tenant, receiver } = await startScene();
   const page = await openPortal(reknock, "/endpoints/new");
   await page.enter("URL", `${receiver.url}/second`);
-  await page.route("**/v1/webhook-subscriptions", (route) => route.fetch().then(() => route.abort()), {
-    times: 1,
-  });
+  await failNextPost(page, (route) => route.fetch().then(() => route.abort()));
   await page.push("Add endpoint");
   await page.sees("The server did not answer");
   await page.push("Add endpoint");

@@ -130,3 +130,17 @@ browserTest(
     await page.sees("An event that matches both arrives twice");
   },
 );
+
+browserTest(
+  "an attempt says where a redirect led, and where it went if the URL has changed since",
+  async () => {
+    const { reknock, tenant, receiver, subscription, publishOne } = await startScene({
+      answer: (_request, response) => void response.writeHead(308, { location: "/hooks/" }).end(),
+    });
+    const webhook = await publishOne();
+    await tenant.patch(subscription.path, { url: `${receiver.url}/`, verify: false });
+    const page = await openPortal(reknock, webhookPage(webhook));
+    await page.sees(`It redirects to ${receiver.url}/`);
+    await page.sees(`Sent to ${receiver.url}`);
+  },
+);

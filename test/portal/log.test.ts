@@ -150,9 +150,9 @@ browserTest("the filters that are shown are the filters that are used", async ()
   const page = await openPortal(reknock, endpointPage(subscription));
   const shows = (ids) => soon(() => idsOn(page)).toEqual(ids);
 
-  await page.getByLabel("From", { exact: true }).pressSequentially(today.slice(5, 7));
+  await page.getByLabel("From", { exact: true }).pressSequentially("01");
   await page.sees("Enter a whole date");
-  await page.keyboard.type(today.slice(8) + today.slice(0, 4));
+  await page.enter("From", today);
   await shows(["new"]);
   await page.follow("Clear filters");
   await shows(["new", "old"]);

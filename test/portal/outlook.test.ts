@@ -71,6 +71,6 @@ browserTest("a read-only link is given no step that it cannot take", async () =>
     await page.evaluate(`location.hash = "${path}"`);
     await page.reload();
     await page.sees("Pass this on to someone who can");
-    expect(await page.text()).not.toMatch(/send a test|replay it|recover|leave /i);
+    expect(await page.text()).not.toMatch(/send a test|replay it|recover|leave |Zq81|s3cret/i);
   }
 });

@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import { expect, onTestFinished } from "vitest";
 import { listen } from "../../local/listen.ts";
 import { MINUTE, startReknock } from "../support/reknock.ts";
-import { browserTest, linkFor, shorthands, soon, visit } from "./browser.ts";
+import { browserTest, linkFor, refresh, shorthands, soon, visit } from "./browser.ts";
 
 async function startTwoTenants(settings = {}) {
   const reknock = await startReknock({ settings });
@@ -94,7 +94,7 @@ browserTest("a revoked link and a broken one are not called expired", async () =
   const page = await visit(opened);
   await page.sees("No endpoints yet");
   await reknock.admin.delete("/v1/tenants/acme/portal-links");
-  await page.follow("Deliveries");
+  await refresh(page);
   await page.heading("This link was revoked");
   await page.goto((await link(acme)).slice(0, -5));
   await page.heading("This link does not work");

@@ -1,6 +1,16 @@
 import { expect } from "vitest";
 import { HOUR, startScene } from "../support/reknock.ts";
-import { browserTest, delayAnswers, endpointPage, linkFor, openPortal, refresh, soon } from "./browser.ts";
+import {
+  browserTest,
+  delayAnswers,
+  endpointPage,
+  failNextPost,
+  linkFor,
+  openPortal,
+  refresh,
+  soon,
+  stopPolling,
+} from "./browser.ts";
 
 async function openSettings(options = {}) {
   const scene = await startScene(options);
@@ -28,6 +38,48 @@ const faultsOn = (page) =>
         document.getElementById(input.getAttribute("aria-describedby")).textContent,
       ]),
     );
+
+browserTest("a header that a colleague added is shown as a conflict, and kept beside mine", async () => {
+  const { page, tenant, subscription, receiver, publishOne, stored, save, addHeader } = await openSettings({
+    subscription: { headers: { "X-Key": "kept", "X-Old": "removed by them" } },
+  });
+  await stopPolling(page);
+  await addHeader("X-Mine", "mine");
+  await tenant.patch(subscription.path, { headers: { "X-Key": "********", "X-Theirs": "theirs" } });
+  await page.push("Save changes");
+  await page.sees("Someone else changed this endpoint while you were editing");
+  await page.sees("Custom headers: X-Key, X-Theirs");
+  expect(Object.keys((await stored()).headers)).toEqual(["X-Key", "X-Theirs"]);
+  await save();
+  await publishOne();
+  const sent = Object.entries(receiver.events[0].headers).filter(([name]) => name.startsWith("x-"));
+  expect(Object.fromEntries(sent)).toEqual({ "x-key": "kept", "x-mine": "mine", "x-theirs": "theirs" });
+});
+
+browserTest("when a colleague and I change the same field, nothing is saved until I choose", async () => {
+  const { page, tenant, subscription, receiver, stored, save } = await openSettings();
+  await stopPolling(page);
+  await page.sees("Retry schedule");
+  await tenant.patch(subscription.path, { url: `${receiver.url}/theirs` });
+  await page.push("Save changes");
+  await page.sees("nothing was saved");
+  expect(await page.typed("URL")).toBe(`${receiver.url}/theirs`);
+
+  for (const [choice, winner] of [
+    ["Use theirs", "Theirs 1"],
+    ["Keep mine", "Mine"],
+  ]) {
+    await page.enter("Description", "Mine");
+    await tenant.patch(subscription.path, { description: `Theirs ${choice === "Use theirs" ? 1 : 2}` });
+    await refresh(page);
+    await page.sees("That conflicts with what you typed (Description)");
+    await page.push("Save changes");
+    expect((await stored()).description).toMatch(/^Theirs/);
+    await page.push(choice);
+    await save();
+    expect(await stored()).toMatchObject({ description: winner, url: `${receiver.url}/theirs` });
+  }
+});
 
 browserTest(
   "a hidden header value is replaced by typing, and a password is asked for again on a new port",
@@ -59,8 +111,6 @@ browserTest(
     await page.enter("Password", "s#cret");
     await page.enter("Header value", "third");
     await save();
-    await page.push("Send test event");
-    await page.sees("Test event delivered");
     expect(moved.pings[0].headers).toMatchObject({
       "x-key": "third",
       authorization: `Basic ${btoa("ana:s#cret")}`,
@@ -86,7 +136,7 @@ browserTest("all faults show at once, each at its own row and in the reader's la
     ["1,5h", expect.stringContaining("“1,5h” can be read in two ways")],
     ["99", expect.stringContaining("from 1 to 25")],
     ["Reknock-Tenant", "We set Reknock-Tenant ourselves. Use another name. "],
-    ['{"a": [1],}', expect.stringContaining("The JSON goes wrong at: }")],
+    ['{"a": [1],}', expect.stringContaining("The JSON goes wrong near: [1],}")],
   ]);
   await soon(() => page.evaluate("document.activeElement.value")).toContain("my hooks");
   await page.push("Português");
@@ -138,7 +188,7 @@ browserTest(
     expect(await page.getByRole("alert").count()).toBe(0);
 
     await reknock.advance(HOUR);
-    await page.push("Save changes");
+    await refresh(page);
     await page.heading("This link has expired");
     await page.goto(`${(await linkFor(reknock)).url}&page=${endpointPage(subscription)}/settings`);
     await page.push("Save changes");
@@ -152,7 +202,7 @@ browserTest("a creation that ends after I have left takes me nowhere, and loses 
   await page.follow("Endpoints");
   await page.follow("Add endpoint");
   await page.enter("URL", `${receiver.url}/second`);
-  await page.route("**/v1/webhook-subscriptions", (route) => route.abort(), { times: 1 });
+  await failNextPost(page, (route) => route.abort());
   await page.push("Add endpoint");
   await page.follow("Endpoints");
   await page.sees("The endpoint that you began has not been added");
@@ -169,4 +219,35 @@ browserTest("a creation that ends after I have left takes me nowhere, and loses 
   await page.locator(".endpoint", { hasText: "/second" }).getByRole("link").click();
   await page.follow("Settings (not saved)");
   expect(await page.typed("Description")).toBe("Typed while waiting");
+});
+
+browserTest("a new URL is tested when it is saved, and its result replaces the old URL's", async () => {
+  const { page, receiver, save } = await openSettings({
+    answer: ({ path }) => (path === "/hooks" ? 200 : 404),
+  });
+  await page.push("Send test event");
+  await page.sees("Test event delivered");
+  await page.enter("URL", `${receiver.url}/new`);
+  await save();
+  const result = page.locator(".notice", { hasText: "Test event failed" });
+  await result.getByText("Your server has no such route").waitFor();
+  expect((await result.boundingBox()).y).toBeGreaterThan(0);
+  expect(await page.text()).not.toContain("Test event delivered");
+  expect(receiver.pings.map(({ path }) => path)).toEqual(["/hooks", "/hooks/new"]);
+});
+
+browserTest("a URL that was changed while disabled gets no event until it passes a test", async () => {
+  const { reknock, page, tenant, subscription, receiver, publishOne, save } = await openSettings({
+    answer: () => 404,
+  });
+  await tenant.patch(subscription.path, { status: "DISABLED" });
+  await publishOne();
+  await page.reload();
+  await page.enter("URL", `${receiver.url}/new`);
+  await save();
+  await page.push("Enable");
+  await page.sees("Not verified since");
+  await page.sees("Answered 404");
+  await reknock.advance(60_000);
+  expect([await tenant.statusOf(subscription), receiver.events]).toEqual(["PENDING", []]);
 });

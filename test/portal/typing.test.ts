@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { changesOf, headerNameOf } from "../../portal/form/changes.ts";
 import { draftOf } from "../../portal/form/draft.ts";
 import { faultsIn } from "../../portal/form/faults.ts";
+import { editOf, mergeTheirs } from "../../portal/form/merge.ts";
 import { readWaits, writeWaits } from "../../portal/form/waits.ts";
 import { startScene } from "../support/reknock.ts";
 
@@ -12,7 +13,7 @@ const read = (typed, base = draftOf()) =>
 test.each([
   ["url", " example.com/hooks ", "https://example.com/hooks"],
   ["url", "example.com:8443/a?to=http://b", "https://example.com:8443/a?to=http://b"],
-  ["url", "<HTTPS://Example.com/h>\u200b", "https://example.com/h"],
+  ["url", "<HTTPS://Example.com/h>\u200b", "HTTPS://Example.com/h"],
   ["event_types", "payment. *", ["payment.*"]],
   ["event_types", "a.*; b,\n c, b,", ["a.*", "b", "c"]],
   ["event_types", "payment.settled refund.*", ["payment.settled", "refund.*"]],
@@ -52,7 +53,6 @@ test.each([
   ["event_types", "payment settled", "typeSpace"],
   ["event_types", "payment. settled", "typeSpace"],
   ["event_types", "payment, *", "typeAll"],
-  ["event_types", "payment.", "type"],
   ["event_types", ",", "type"],
   ["gaps", " , ", "noWaits"],
   ["gaps", "1,5h", "waitComma"],
@@ -77,7 +77,6 @@ test.each([
   ["filter", "[".repeat(9000), "filterLong"],
   ["headers", [{ name: "X-A", value: "" }], "headerNoValue"],
   ["headers", [{ name: "", value: "1" }], "headerNoName"],
-  ["headers", [{ name: "X-A", value: "********new" }], "headerMask"],
   [
     "headers",
     [
@@ -107,16 +106,22 @@ test("any schedule reads back as it was written", () => {
   );
 });
 
-test("a stored password is asked for whenever the API would drop it, and only then", () => {
-  const base = { ...draftOf(), url: "https://ana@example.com/h" };
-  const asked = (url) => read({ url }, base).faults.map(({ cause }) => cause);
-  for (const url of ["ana@example.com:8443/h", "ana@example.org/h", "bia@example.com/h"])
-    expect(asked(url)).toEqual(["password"]);
-  for (const url of ["ana@example.com/other", "ana:new@example.org", "ana:@example.org", "example.org"])
-    expect(asked(url)).toEqual([]);
-  expect(read({ url: base.url, password: "p#%/@" }, base).changes.url).toBe(
-    "https://ana:p%23%25%2F%40@example.com/h",
-  );
+test("a typed password goes into the URL, escaped, unless the URL has its own", () => {
+  const sent = (url) => read({ url, password: "p#$1/@" }).changes.url;
+  expect(["ana@x.example@example.com/h", "example.com/@h", "ana:own@example.com"].map(sent)).toEqual([
+    "https://ana@x.example:p%23%241%2F%40@example.com/h",
+    "https://:p%23%241%2F%40@example.com/@h",
+    "https://ana:own@example.com",
+  ]);
+});
+
+test("my waits survive a colleague's choice of a named schedule, as a conflict", async () => {
+  const { tenant, subscription } = await startScene({ subscription: { retry_policy: [60] } });
+  const edit = editOf(subscription);
+  const { body } = await tenant.patch(subscription.path, { retry_policy: "fast" });
+  const { base, draft, clashes } = mergeTheirs({ ...edit, draft: { ...edit.draft, gaps: "2m" } }, body);
+  expect(clashes).toContain("retry_policy");
+  expect(changesOf(draft, base).changes.retry_policy).toEqual([120]);
 });
 
 test("each of the API's refusals is recognised, and put at its own field", async () => {
@@ -130,6 +135,15 @@ test("each of the API's refusals is recognised, and put at its own field", async
   const many = (length, item) => Array.from({ length }, (_, index) => item(index));
   const cases = [
     [{ url: `${receiver.url}/${"a".repeat(2100)}` }, { field: "url", cause: "urlLong" }],
+    [{ url: `${receiver.url}/{id}` }, { field: "url", cause: "urlPlaceholder" }],
+    [{ url: `${receiver.url}\\in` }, { field: "url", cause: "urlBackslash" }],
+    [{ url: `${receiver.url}/********` }, { field: "url", cause: "urlMask" }],
+    [{ event_types: "a, payment." }, { cause: "type", item: "payment." }],
+    [header("X-Key", "********new"), { cause: "headerMask", row: 1, part: "value" }],
+    [{ filter: '{"a[-1]": 1}' }, { cause: "filterPath", item: "a[-1]" }],
+    [{ filter: '{"a": {"$gt": 1}}' }, { cause: "filterOperator", item: "a.$gt" }],
+    [{ filter: '{"a": [{"numeric": [1]}]}' }, { cause: "filterNumeric", item: "a" }],
+    [{ filter: '{"a": {"b": 1}, "a.b": 2}' }, { cause: "filterTwice", item: "a.b" }],
     [{ description: "a".repeat(1001) }, { field: "description", cause: "description" }],
     [{ event_types: `a, ${"b".repeat(200)}` }, { cause: "type", item: "b".repeat(200) }],
     [{ event_types: many(900, (index) => `type.n${index}`).join() }, { cause: "typesLong" }],
