@@ -6,22 +6,27 @@ import { buildBundles } from "./harness/bundles.ts";
 import { using } from "./harness/measure.ts";
 import { type Receiver, startReceiver } from "./harness/receiver.ts";
 import { markdown, number, type Report, type Table, targetsTable } from "./report.ts";
+import { backlog } from "./sections/backlog.ts";
+import { capacity } from "./sections/capacity.ts";
 import { cli } from "./sections/cli.ts";
 import { cold } from "./sections/cold.ts";
 import { cost } from "./sections/cost.ts";
 import { cpu } from "./sections/cpu.ts";
 import { history } from "./sections/history.ts";
-import { isolation } from "./sections/isolation.ts";
 import { latency } from "./sections/latency.ts";
+import { neighbours } from "./sections/neighbours.ts";
+import { outage } from "./sections/outage.ts";
 import { portal } from "./sections/portal.ts";
-import { release } from "./sections/release.ts";
 import { retries } from "./sections/retries.ts";
+import { steady } from "./sections/steady.ts";
+import { streams } from "./sections/streams.ts";
 
 type Section = (receiver: Receiver) => Promise<Report>;
 
-const USUAL: Record<string, Section> = { cpu, latency, cold, retries, isolation, history, cost, cli, portal };
-/** `release` takes minutes by itself, so it runs only when it is named. */
-const SECTIONS: Record<string, Section> = { ...USUAL, release };
+const USUAL: Record<string, Section> = { cpu, latency, cold, retries, history, cost, cli, portal };
+/** These take minutes each, so they run only when they are named. */
+const LONG: Record<string, Section> = { outage, capacity, steady, neighbours, backlog, streams };
+const SECTIONS = { ...USUAL, ...LONG };
 
 function print(table: Table): void {
   console.log(`\n${table.title}\n\n${markdown(table)}`);
@@ -59,20 +64,23 @@ async function run(chosen: string[], { docs }: { docs?: true }): Promise<void> {
     report.tables.forEach(print);
     console.log(`\n(${name} took ${number((performance.now() - start) / 1000)} s)`);
     reports.push(report);
+    if (docs) writeTables(report.tables, report.targets);
   }
   const targets = targetsTable(reports.flatMap((report) => report.targets));
   if (targets.rows.length > 0) print(targets);
-  if (!docs) return;
-  writeTables(reports.flatMap((report) => report.tables));
-  if (chosen.length > 0) return;
-  writeTables([about, targets]);
+  if (!docs || chosen.length > 0) return;
+  writeTables([about]);
   writeChart(reports.flatMap((report) => report.panels ?? []));
 }
 
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
 await program
   .name("npm run bench --")
-  .addArgument(new Argument("[sections...]", "all but release by default").choices(Object.keys(SECTIONS)))
-  .option("--docs", "write the figures into docs/; after a full run, the targets and the chart too")
+  .addArgument(
+    new Argument("[sections...]", `${Object.keys(USUAL).join(", ")} by default`).choices(
+      Object.keys(SECTIONS),
+    ),
+  )
+  .option("--docs", "write the figures into docs/; with no section named, the chart too")
   .action(run)
   .parseAsync();

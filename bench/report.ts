@@ -33,6 +33,18 @@ export function ms(value: number): string {
   return `${number(value, value < 100 ? 1 : 0)} ms`;
 }
 
+export function seconds(valueMs: number): string {
+  return `${number(valueMs / 1000, 1)} s`;
+}
+
+export function percent(share: number): string {
+  return `${number(share * 100)}%`;
+}
+
+export function verdict(met: boolean): string {
+  return met ? "met" : "**missed**";
+}
+
 export function mb(value: number): string {
   return `${number(value)} MB`;
 }
@@ -60,11 +72,6 @@ export function targetsTable(targets: Target[]): Table {
     id: "targets",
     title: "Targets",
     head: ["Measure", "Target", "Measured", "Verdict"],
-    rows: targets.map(({ measure, wanted, measured, met }) => [
-      measure,
-      wanted,
-      measured,
-      met ? "met" : "**missed**",
-    ]),
+    rows: targets.map(({ measure, wanted, measured, met }) => [measure, wanted, measured, verdict(met)]),
   };
 }

@@ -34,6 +34,15 @@ export interface ApiRequest {
   headers?: Record<string, string>;
 }
 
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 /** Throws if the request, or any event in it, was refused: a figure must not count work that was not done. */
 export async function callApi(
   api: Hosted,
@@ -51,6 +60,6 @@ export async function callApi(
   );
   const { statusCode = 200, body: answer = "" } = invoked.result;
   if (statusCode >= 300 || answer.includes('{"error":{"code"'))
-    throw new Error(`${method} ${path} answered ${statusCode}: ${answer.slice(0, 300)}`);
+    throw new Refused(statusCode, `${method} ${path} answered ${statusCode}: ${answer.slice(0, 300)}`);
   return invoked;
 }

@@ -11,7 +11,7 @@ import { callApi, type Serverless } from "./contender.ts";
 
 export const ADMIN_TOKEN = "bench-admin-token";
 
-/** The deployed default, which is sized for a new account. */
+/** The deployed default. */
 const CONCURRENCY = concurrencyCaps();
 
 export interface Reknock extends Serverless {
@@ -34,7 +34,7 @@ export async function startReknock(given?: Cloud, flags: string[] = []): Promise
     const hosted = new Hosted(
       bundle,
       { ...cloud.env, ...env },
-      { timeoutMs: TIMEOUT_SECONDS[name] * SECOND_MS, flags },
+      { timeoutMs: TIMEOUT_SECONDS[name] * SECOND_MS, flags, clock: cloud.clock },
     );
     started.push(hosted);
     return hosted;

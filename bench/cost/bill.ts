@@ -1,3 +1,5 @@
+import type { Serverless } from "../contenders/contender.ts";
+import type { PublishRequest } from "../harness/events.ts";
 import { cpuMsOf, type Hosted, MEMORY_MB } from "../harness/hosted.ts";
 import { sum } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
@@ -7,6 +9,7 @@ import { PRICES } from "./prices.ts";
 const GB = 1024 ** 3;
 /** Lambda gives a whole vCPU at this size, and less in proportion below it. */
 const ONE_VCPU_MB = 1769;
+const GATEWAY_CHUNK_BYTES = 512 * 1024;
 const LOG_LINE_OVERHEAD_BYTES = 26;
 
 /** What the work itself reports, since no stand-in sees it. */
@@ -48,6 +51,12 @@ export async function usedBy(watched: Watched, work: (edge: Edge) => Promise<unk
   const before = await snapshot(watched);
   await work(edge);
   return { ...difference(await snapshot(watched), before), ...edge };
+}
+
+export async function overHttp(contender: Serverless, request: PublishRequest, edge: Edge): Promise<void> {
+  const { result } = await contender.publish(request);
+  edge.gatewayRequests += Math.ceil(Buffer.byteLength(request.body) / GATEWAY_CHUNK_BYTES);
+  edge.answerBytes += Buffer.byteLength(result.body ?? "");
 }
 
 /** The time taken here, with the part that was CPU stretched to the function's share of a core. */

@@ -1,11 +1,15 @@
 import { systemClock } from "../../functions/async/system-clock.ts";
 
-/** The real time plus whatever has been skipped. The stand-ins and the hosted bundles all read it. */
-export const clock = {
-  skippedMs: 0,
-  now: (): number => Date.now() + clock.skippedMs,
-  sleep: systemClock.sleep,
+/** The real time plus whatever has been skipped. One cloud's stand-ins and hosted bundles all read it. */
+export class SkippingClock {
+  skippedMs = 0;
+  /** Invocations under way. Their sleeps and timeouts run in real time, which a skip would falsify. */
+  invocations = 0;
+  readonly sleep = systemClock.sleep;
+  readonly now = (): number => Date.now() + this.skippedMs;
+
   skipTo(at: number): void {
-    clock.skippedMs += Math.max(Math.ceil(at) - clock.now(), 0);
-  },
-};
+    if (this.invocations > 0) throw new Error("The clock cannot skip during an invocation");
+    this.skippedMs += Math.max(Math.ceil(at) - this.now(), 0);
+  }
+}

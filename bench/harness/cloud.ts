@@ -5,14 +5,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { SQSBatchResponse } from "aws-lambda";
-import { SECOND_MS } from "../../functions/model/time.ts";
+import { NEVER } from "../../functions/model/time.ts";
 import { LOCAL_AWS } from "../../local/deployment.ts";
 import { EventSource } from "../../local/event-source.ts";
 import { listen } from "../../local/listen.ts";
 import { StandIns, type WireRequest, type WireResponse } from "../../local/stand-ins/index.ts";
 import type { Queue } from "../../local/stand-ins/queue.ts";
 import { ensureTable } from "../../local/table.ts";
-import { clock } from "./clock.ts";
+import { SkippingClock } from "./clock.ts";
 import type { Hosted } from "./hosted.ts";
 
 export const TABLE = "bench";
@@ -25,6 +25,7 @@ export type Service = (request: WireRequest) => Promise<WireResponse>;
 export interface Cloud {
   /** What the SDK needs to find it, as Lambda would set it. */
   env: Record<string, string>;
+  clock: SkippingClock;
   standIns: StandIns;
   tableUrl: string;
   delayMs: number;
@@ -32,7 +33,10 @@ export interface Cloud {
   service: Service;
   /** Lambda's event source. Receiving from the queue is delayed like any other call. */
   consume(queue: Queue, target: Hosted, concurrency: number): void;
-  /** Skips ahead, stopping to handle whatever falls due on the way. */
+  /** Lets time pass: as it really does while any function runs, and by skipping to the next timer when none does. */
+  advanceUntil(done: () => boolean): Promise<void>;
+  advanceTo(at: number): Promise<void>;
+  /** The same, and then waits until no function runs. */
   advance(ms: number): Promise<void>;
   /** Straight to the table: neither delayed nor watched. */
   callTable<Output>(operation: string, input: object): Promise<Output>;
@@ -73,11 +77,11 @@ export async function startCloud(): Promise<Cloud> {
   dynamodb.destroy();
   const agent = new Agent({ keepAlive: true });
   const table = tableService(tableUrl, agent);
+  const clock = new SkippingClock();
   const standIns = new StandIns(clock);
   standIns.secrets.put(KEY_SECRET.id, KEY_SECRET.value);
 
   const sources: EventSource[] = [];
-  let invocations = 0;
   const poll = (): void => {
     standIns.scheduler.fireDue();
     for (const source of sources) source.poll();
@@ -99,6 +103,16 @@ export async function startCloud(): Promise<Cloud> {
     }),
   );
   const polling = setInterval(poll, POLL_MS);
+  const isBusy = (): boolean => clock.invocations > 0 || sources.some((source) => source.busy);
+
+  async function pass(done: () => boolean, latest: number): Promise<void> {
+    for (poll(); !done(); poll()) {
+      const nextAt = Math.min(latest, standIns.scheduler.nextAt, ...sources.map(({ queue }) => queue.nextAt));
+      if (isBusy()) await sleep(POLL_MS);
+      else if (nextAt === NEVER) throw new Error("Work is left, and no timer is armed for it");
+      else clock.skipTo(nextAt);
+    }
+  }
 
   const cloud: Cloud = {
     env: {
@@ -111,32 +125,23 @@ export async function startCloud(): Promise<Cloud> {
       AWS_EC2_METADATA_DISABLED: "true",
       AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
     },
+    clock,
     standIns,
     tableUrl,
     delayMs: 0,
     service: async (call) => (call.target?.startsWith("DynamoDB") ? table(call) : standIns.answer(call)),
     consume(queue, target, concurrency) {
       const invoke = async (event: object): Promise<SQSBatchResponse> => {
-        invocations++;
-        try {
-          await delay();
-          return (await target.invoke<SQSBatchResponse>(event)).result;
-        } finally {
-          invocations--;
-        }
+        await delay();
+        return (await target.invoke<SQSBatchResponse>(event)).result;
       };
       sources.push(new EventSource(queue, invoke, concurrency));
     },
+    advanceUntil: (done) => pass(done, NEVER),
+    advanceTo: (at) => pass(() => clock.now() >= at, at),
     async advance(ms) {
-      const end = clock.now() + ms;
-      for (;;) {
-        while (invocations > 0) await Promise.all(sources.map((source) => source.idle()));
-        const nextAt = Math.min(standIns.scheduler.nextAt, ...sources.map(({ queue }) => queue.nextAt));
-        if (nextAt > Math.max(end, clock.now())) return clock.skipTo(end);
-        // A little past it, so that timers which were armed together fill their batches.
-        if (nextAt > clock.now()) clock.skipTo(nextAt + 5 * SECOND_MS);
-        poll();
-      }
+      await cloud.advanceTo(clock.now() + ms);
+      await cloud.advanceUntil(() => !isBusy());
     },
     async callTable(operation, input) {
       const { status, body } = await table({

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { built, OUTPUT_FOLDER } from "./bundles.ts";
-import { clock } from "./clock.ts";
+import { SkippingClock } from "./clock.ts";
 import type { Ask, Invoked } from "./host.ts";
 import type { Usage } from "./usage.ts";
 
@@ -18,6 +18,12 @@ interface Reply {
   error?: string;
 }
 
+interface Options {
+  timeoutMs?: number;
+  flags?: string[];
+  clock?: SkippingClock;
+}
+
 /** A bundle in a process of its own, so that its CPU time and memory are counted apart from all else. */
 export class Hosted {
   readonly totals = { invocations: 0, durationMs: 0, logBytes: 0, logLines: 0 };
@@ -27,14 +33,16 @@ export class Hosted {
   private readonly waiting = new Map<number, (reply: Reply) => void>();
   private readonly ready: Promise<unknown>;
   private readonly timeoutMs: number;
+  private readonly clock: SkippingClock;
   private lastId = 0;
 
   constructor(
     bundle: string,
     env: Record<string, string>,
-    { timeoutMs = 29_000, flags = [] }: { timeoutMs?: number; flags?: string[] } = {},
+    { timeoutMs = 29_000, flags = [], clock = new SkippingClock() }: Options = {},
   ) {
     this.timeoutMs = timeoutMs;
+    this.clock = clock;
     this.child = fork(built("host.mjs"), [bundle], {
       env,
       execArgv: [...HEAP_FLAGS, ...PROFILE_FLAGS, ...flags],
@@ -42,7 +50,10 @@ export class Hosted {
     });
     this.child.stdout?.on("data", (chunk: Buffer) => {
       this.totals.logBytes += chunk.length;
-      this.totals.logLines += chunk.toString("latin1").split("\n").length - 1;
+      const lines = chunk.toString().split("\n");
+      this.totals.logLines += lines.length - 1;
+      // A fault, such as a call that timed out on a busy machine, puts the figures in doubt.
+      for (const line of lines) if (line.includes('"fault"')) console.error(line.slice(0, 400));
     });
     this.child.on("message", (reply: Reply) => this.waiting.get(reply.id)?.(reply));
     this.child.on("exit", () => {
@@ -67,18 +78,20 @@ export class Hosted {
 
   async invoke<Result>(event: unknown = {}): Promise<Invoked<Result>> {
     this.running++;
+    this.clock.invocations++;
     try {
       const invoked = (await this.ask({
         kind: "invoke",
         event,
         timeoutMs: this.timeoutMs,
-        skippedMs: clock.skippedMs,
+        skippedMs: this.clock.skippedMs,
       })) as Invoked<Result>;
       this.totals.invocations++;
       this.totals.durationMs += Math.ceil(invoked.durationMs);
       return invoked;
     } finally {
       this.running--;
+      this.clock.invocations--;
     }
   }
 

@@ -1,10 +1,6 @@
 import { createServer } from "node:http";
 import { listen } from "../../local/listen.ts";
-
-const SLOW_MS = 100;
-
-/** `slow` answers after SLOW_MS, `dead` answers 503, and `hanging` never answers. */
-export type Behaviour = "healthy" | "slow" | "dead" | "hanging";
+import { BEHAVIOURS, type Behaviour, type Responder } from "./behaviours.ts";
 
 interface Arrival {
   id: string;
@@ -25,7 +21,7 @@ export interface Receiver {
 }
 
 export async function startReceiver(): Promise<Receiver> {
-  const behaviours = new Map<string, Behaviour>();
+  const behaviours = new Map<string, Responder>();
   const listeners = new Set<(arrival: Arrival) => void>();
   const server = createServer((request, response) => {
     const { headers, rawHeaders } = request;
@@ -37,9 +33,7 @@ export async function startReceiver(): Promise<Receiver> {
       const behaviour = behaviours.get(request.url ?? "");
       const arrival = { id: String(headers["webhook-id"]), webhookKey, at: performance.now() };
       for (const listener of listeners) listener(arrival);
-      if (behaviour === "healthy") response.end();
-      if (behaviour === "slow") setTimeout(() => response.end(), SLOW_MS);
-      if (behaviour === "dead") response.writeHead(503, { "content-length": 0 }).end();
+      behaviour?.(response, arrival.id);
     });
   });
   const { url, close } = await listen(server);
@@ -47,7 +41,7 @@ export async function startReceiver(): Promise<Receiver> {
     arrivals: 0,
     bytes: 0,
     endpoint(name, behaviour) {
-      behaviours.set(`/${name}`, behaviour);
+      behaviours.set(`/${name}`, typeof behaviour === "string" ? BEHAVIOURS[behaviour] : behaviour);
       return `${url}/${name}`;
     },
     watch(listener) {

@@ -8,7 +8,6 @@ import { keys } from "../../functions/store/keys.ts";
 import { Table } from "../../functions/store/table.ts";
 import { saveWebhook } from "../../functions/store/webhooks.ts";
 import type { Reknock } from "../contenders/reknock.ts";
-import { clock } from "../harness/clock.ts";
 import { TABLE } from "../harness/cloud.ts";
 import { eventId, eventJson } from "../harness/events.ts";
 
@@ -19,9 +18,12 @@ const RETENTION_MS = 30 * DAY_MS;
 const DATA = Buffer.from(JSON.stringify(JSON.parse(eventJson(TENANT, 0)).event_data));
 
 export interface Plan {
+  tenantKey: string;
   subscriptionKeys: string[];
   webhooks: number;
   webhooksADay: number;
+  /** Webhooks share this many events, as replays do, which halves the items to load. */
+  distinctEvents?: number;
   /** What has become of a new webhook. `age` counts events back from the newest. */
   fate(webhook: Webhook, place: { at: number; subscription: number; age: number }): Webhook;
 }
@@ -32,9 +34,9 @@ export interface Plan {
  */
 export async function seed(
   reknock: Reknock,
-  { subscriptionKeys, webhooks, webhooksADay, fate }: Plan,
+  { tenantKey, subscriptionKeys, webhooks, webhooksADay, distinctEvents = webhooks, fate }: Plan,
 ): Promise<void> {
-  const { pk, sk } = keys.tenant(TENANT);
+  const { pk, sk } = keys.tenant(tenantKey);
   const lookup = { TableName: TABLE, Key: { pk: { S: pk }, sk: { S: sk } } };
   const { Item } = await reknock.cloud.callTable<{ Item: { space: { S: string } } }>("GetItem", lookup);
   const tenantId = Item.space.S;
@@ -42,31 +44,31 @@ export async function seed(
   const puts: object[] = [];
   const send = async ({ input }: { input: Input<"PutItem"> }): Promise<number> =>
     puts.push({ PutRequest: { Item: input.Item } });
-  const table = new Table({ send } as unknown as DynamoDb, TABLE, clock);
+  const table = new Table({ send } as unknown as DynamoDb, TABLE, reknock.cloud.clock);
   const load = (): Promise<unknown> =>
     reknock.cloud.callTable("BatchWriteItem", { RequestItems: { [TABLE]: puts.splice(0) } });
 
   const events = webhooks / subscriptionKeys.length;
-  const newestAt = Math.floor((clock.now() - HOUR_MS) / MINUTE_MS) * MINUTE_MS;
+  const newestAt = Math.floor((reknock.cloud.clock.now() - HOUR_MS) / MINUTE_MS) * MINUTE_MS;
   let loading: Promise<unknown> | undefined;
   for (let age = events - 1; age >= 0; age--) {
     const at = newestAt - (age * subscriptionKeys.length * DAY_MS) / webhooksADay;
     const until = at + RETENTION_MS;
     const event: StoredEvent = {
       tenantId,
-      id: eventId(TENANT, age),
+      id: eventId(tenantKey, age % distinctEvents),
       type: age % 1000 === 500 ? TYPES.rare : age % 10 === 3 ? "payment.created" : TYPES.common,
       data: DATA,
       occurredAt: at - (at % 1000),
       plan: subscriptionKeys.map((key) => [key, newWebhookId(at)]),
       expiresAt: until,
     };
-    await createEvent(table, event, at);
+    if (age < distinctEvents) await createEvent(table, event, at);
     for (const [index, [subscriptionKey, id]] of event.plan.entries()) {
       const names = {
         tenantId,
         id,
-        tenantKey: TENANT,
+        tenantKey,
         subscriptionKey,
         eventId: event.id,
         eventType: event.type,

@@ -1,13 +1,13 @@
 import type { Outcome } from "../../functions/model/outcome.ts";
-import { DAY_MS } from "../../functions/model/time.ts";
-import { park, settle, type Webhook } from "../../functions/model/webhook.ts";
+import { DAY_MS, SECOND_MS } from "../../functions/model/time.ts";
+import { lease, settle, type Webhook } from "../../functions/model/webhook.ts";
 import type { Reknock } from "../contenders/reknock.ts";
 import { times } from "../harness/measure.ts";
 import { type Plan, seed, TENANT } from "./seed.ts";
 
 const SUBSCRIPTIONS = 4;
 const WEBHOOKS_A_DAY = 5000;
-/** Webhooks that a sweep will find due, whatever the size of the history. */
+/** First attempts that a crash cut short. A sweep finds these one by one, and all else that waits through its runner. */
 export const OVERDUE = 100;
 
 function ended(webhook: Webhook, at: number, retryPolicy: number[] | undefined): Webhook {
@@ -34,13 +34,13 @@ const fate: Plan["fate"] = (webhook, { at, subscription, age }) => {
   const recent = age < WEBHOOKS_A_DAY / SUBSCRIPTIONS;
   if (subscription === 0 && age % 25 === 0) return reported(ended(webhook, at, []));
   if (subscription === 1 && recent && age % 10 === 0) return ended(webhook, at, [(2 * DAY_MS) / 1000]);
-  if (subscription === 2 && age < OVERDUE) return park(webhook, at);
+  if (subscription === 2 && age < OVERDUE) return lease(webhook, 15 * SECOND_MS, at);
   return ended(webhook, at, undefined);
 };
 
 /** The same traffic every day, so a larger history is a longer one. Returns the subscriptions' keys. */
 export async function seedSteadyHistory(reknock: Reknock, url: string, webhooks: number): Promise<string[]> {
   const subscriptionKeys = await times(SUBSCRIPTIONS, () => reknock.subscribe(TENANT, url));
-  await seed(reknock, { subscriptionKeys, webhooks, webhooksADay: WEBHOOKS_A_DAY, fate });
+  await seed(reknock, { tenantKey: TENANT, subscriptionKeys, webhooks, webhooksADay: WEBHOOKS_A_DAY, fate });
   return subscriptionKeys;
 }

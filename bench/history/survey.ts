@@ -4,7 +4,6 @@ import { callApi } from "../contenders/contender.ts";
 import { ADMIN_TOKEN, type Reknock, startReknock } from "../contenders/reknock.ts";
 import { difference, Meter } from "../cost/meter.ts";
 import { CLI, runNode, serve } from "../harness/cli.ts";
-import { clock } from "../harness/clock.ts";
 import { median, timed, times, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
 import { TENANT, TYPES } from "./seed.ts";
@@ -31,8 +30,8 @@ interface Page {
   pagination: { total_pages: number | null; total_rows: number | null };
 }
 
-function filtersFor(subscriptionKey: string): Record<string, string> {
-  const daysAgo = (days: number): string => formatTime(clock.now() - days * DAY_MS);
+function filtersFor(subscriptionKey: string, now: number): Record<string, string> {
+  const daysAgo = (days: number): string => formatTime(now - days * DAY_MS);
   return {
     "no filter": "",
     "`status=sent`": "status=sent",
@@ -76,7 +75,7 @@ async function run(reknock: Reknock, receiver: Receiver, webhooks: number): Prom
       total = (await list("page_size=1")).pagination.total_rows;
     expectCount("total_rows", total, webhooks);
   });
-  for (const [name, query] of Object.entries(filtersFor(failing))) {
+  for (const [name, query] of Object.entries(filtersFor(failing, reknock.cloud.clock.now()))) {
     const pages = (await list(query)).pagination.total_pages ?? 0;
     await read({ name: `First page, ${name}`, budget: "bounded" }, () => list(query), 3);
     await read({ name: `Deep page, ${name}` }, () => list(`${query}&page=${Math.ceil(pages * 0.9)}`), 3);

@@ -1,24 +1,17 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../functions/model/time.ts";
 import type { Serverless } from "../contenders/contender.ts";
 import { startPlain } from "../contenders/plain.ts";
 import { type Reknock, startReknock } from "../contenders/reknock.ts";
-import { billOf, type Edge, totalOf, type Used, usedBy, type Watched } from "../cost/bill.ts";
+import { type Edge, overHttp, totalOf, usedBy, type Watched } from "../cost/bill.ts";
 import { fixedCosts } from "../cost/fixed.ts";
+import { billTable, billTarget, type Line, perMillion } from "../cost/lines.ts";
 import { Meter } from "../cost/meter.ts";
 import { startCloud } from "../harness/cloud.ts";
-import {
-  eventJson,
-  GITHUB_EXAMPLES,
-  type Payload,
-  type PublishRequest,
-  publisher,
-} from "../harness/events.ts";
+import { eventJson, GITHUB_EXAMPLES, type Payload, publisher } from "../harness/events.ts";
 import { sum, times, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
-import { dollars, number, type Report, type Table } from "../report.ts";
+import { dollars, type Report } from "../report.ts";
 
 const DELAY_MS = 5;
-const GATEWAY_CHUNK_BYTES = 512 * 1024;
 const MAX_FIXED_DOLLARS = 7;
 
 interface Way {
@@ -47,44 +40,6 @@ const WAYS: Way[] = [
   },
   { name: "256 KiB, one by one", requests: 5, payload: "largest" },
 ];
-
-const OUTAGES = [
-  { name: "10 minutes", ms: 10 * MINUTE_MS, endsAs: "sent" },
-  { name: "4 hours", ms: 4 * HOUR_MS, endsAs: "sent" },
-  { name: "Past the last attempt (22 hours 21 minutes)", ms: 22.5 * HOUR_MS, endsAs: "failed" },
-];
-
-interface Line {
-  name: string;
-  used: Used;
-  webhooks: number;
-  target?: number;
-}
-
-function perMillion({ used, webhooks }: Line): number {
-  return (totalOf(used) * 1e6) / webhooks;
-}
-
-function billTable(id: string, title: string, lines: Line[]): Table {
-  const parts = lines[0] ? Object.keys(billOf(lines[0].used)) : [];
-  return {
-    id,
-    title,
-    head: ["", "Total", ...parts, "Write units each"],
-    rows: lines.map((line) => [
-      line.name,
-      `**${dollars(perMillion(line))}**`,
-      ...Object.values(billOf(line.used)).map((part) => dollars((part * 1e6) / line.webhooks)),
-      number(line.used.writeUnits / line.webhooks, 1),
-    ]),
-  };
-}
-
-async function overHttp(contender: Serverless, request: PublishRequest, edge: Edge): Promise<void> {
-  const { result } = await contender.publish(request);
-  edge.gatewayRequests += Math.ceil(Buffer.byteLength(request.body) / GATEWAY_CHUNK_BYTES);
-  edge.answerBytes += Buffer.byteLength(result.body ?? "");
-}
 
 /** Each way is warmed up before it is metered, so that no cold start is in the bill. */
 async function price(
@@ -125,32 +80,6 @@ async function priceWays(reknock: Reknock, meter: Meter, receiver: Receiver): Pr
   return lines;
 }
 
-/** A batch is published as the endpoint goes down, and followed to its end on the standard schedule. */
-async function priceOutages(reknock: Reknock, meter: Meter, receiver: Receiver): Promise<Line[]> {
-  const { cloud, worker } = reknock;
-  reknock.runWorker();
-  return times(OUTAGES.length, async (index) => {
-    const { name, ms, endsAs } = OUTAGES[index] as (typeof OUTAGES)[number];
-    const tenantKey = `outage${index}`;
-    await reknock.addTenant(tenantKey, [receiver.endpoint(tenantKey, "dead")]);
-    const used = await usedBy({ meter, receiver, functions: [reknock.api, worker] }, async (edge) => {
-      const { invocations } = worker.totals;
-      await overHttp(reknock, publisher(tenantKey, 100)(), edge);
-      await cloud.advance(ms);
-      receiver.endpoint(tenantKey, "slow");
-      await cloud.advance(DAY_MS);
-      edge.fairRequests = 2 * (worker.totals.invocations - invocations);
-      edge.queueRequests = edge.fairRequests;
-    });
-    const { totals } = await reknock.admin<{ totals: Record<string, number> }>(
-      "GET",
-      `/v1/stats?tenant_key=${tenantKey}`,
-    );
-    if (totals[endsAs] !== 100) throw new Error(`${name}: ended as ${JSON.stringify(totals)}`);
-    return { name, used, webhooks: 100 };
-  });
-}
-
 async function priceSweep(reknock: Reknock, meter: Meter, receiver: Receiver): Promise<number> {
   const sweeper = reknock.start("sweeper");
   await sweeper.invoke();
@@ -168,17 +97,20 @@ async function metered<C extends Serverless, T>(
 }
 
 export async function cost(receiver: Receiver): Promise<Report> {
-  const { sweep, ways, outages } = await metered(startReknock, async (reknock, meter) => ({
+  const { sweep, ways } = await metered(startReknock, async (reknock, meter) => ({
     sweep: await priceSweep(reknock, meter, receiver),
     ways: await priceWays(reknock, meter, receiver),
-    outages: await priceOutages(reknock, meter, receiver),
   }));
   const plainWays = await metered(
     (cloud) => startPlain("inline", cloud),
     async (plain, meter) => {
       const watched = { meter, receiver, functions: [plain.api] };
       const lines = [await price(plain, watched, IN_BATCHES), await price(plain, watched, ONE_BY_ONE)];
-      return lines.map((line) => ({ ...line, name: `Plain serverless, ${line.name.toLowerCase()}` }));
+      return lines.map((line) => ({
+        ...line,
+        target: undefined,
+        name: `Plain serverless, ${line.name.toLowerCase()}`,
+      }));
     },
   );
   const fixed = fixedCosts(sweep);
@@ -187,7 +119,6 @@ export async function cost(receiver: Receiver): Promise<Report> {
   return {
     tables: [
       billTable("cost", "Dollars per million delivered", [...ways, ...plainWays]),
-      billTable("outage", "Dollars per million webhooks that meet an outage at its start", outages),
       {
         id: "fixed",
         title: "Fixed costs",
@@ -199,12 +130,7 @@ export async function cost(receiver: Receiver): Promise<Report> {
       },
     ],
     targets: [
-      ...judged.map((line) => ({
-        measure: `A million delivered: ${line.name.toLowerCase()}`,
-        wanted: dollars(line.target ?? 0),
-        measured: dollars(perMillion(line)),
-        met: perMillion(line) <= (line.target ?? 0),
-      })),
+      ...judged.map((line) => billTarget(`A million delivered: ${line.name.toLowerCase()}`, [line])),
       {
         measure: "Fixed costs a month",
         wanted: `under ${dollars(MAX_FIXED_DOLLARS)}`,

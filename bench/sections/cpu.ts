@@ -2,9 +2,10 @@ import type { Contender } from "../contenders/contender.ts";
 import { startPlain } from "../contenders/plain.ts";
 import { startReknock } from "../contenders/reknock.ts";
 import { hasRedis, startSelfHosted } from "../contenders/self-hosted.ts";
+import type { BEHAVIOURS } from "../harness/behaviours.ts";
 import { type Payload, publisher } from "../harness/events.ts";
 import { sum, times, until } from "../harness/measure.ts";
-import type { Behaviour, Receiver } from "../harness/receiver.ts";
+import type { Receiver } from "../harness/receiver.ts";
 import { number, type Report, ratio } from "../report.ts";
 
 interface Workload {
@@ -14,7 +15,7 @@ interface Workload {
   batch?: number;
   payload?: Payload;
   fanOut?: number;
-  endpoint?: Behaviour;
+  endpoint?: keyof typeof BEHAVIOURS;
   delayMs?: number;
   /** The least ratio to plain serverless that is wanted. */
   target?: number;

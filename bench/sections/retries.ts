@@ -1,11 +1,10 @@
-import { webhookKeyOf } from "../../functions/model/ids.ts";
 import { MINUTE_MS, SECOND_MS } from "../../functions/model/time.ts";
-import { decodeTimer } from "../../functions/timers/message.ts";
 import { startReknock } from "../contenders/reknock.ts";
-import { clock } from "../harness/clock.ts";
+import { answering } from "../harness/behaviours.ts";
 import { publisher } from "../harness/events.ts";
 import { percentile, times, until, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
+import { WebhookWatch } from "../harness/watch.ts";
 import { ms, number, type Report } from "../report.ts";
 
 const RETRIES = 5000;
@@ -16,26 +15,28 @@ const GAP_SECONDS = 600;
 function measureLateness(receiver: Receiver): Promise<number[]> {
   return using(startReknock(), async (reknock) => {
     const { cloud } = reknock;
-    await reknock.subscribe("acme", receiver.endpoint("flaky", "dead"), { retry_policy: [GAP_SECONDS] });
+    const { clock } = cloud;
+    const dueAt = new WebhookWatch(cloud).retryAt;
+    // A 422 speaks of the event. After 503s the endpoint would be down, and its retries held.
+    await reknock.subscribe("acme", receiver.endpoint("flaky", answering(422)), {
+      retry_policy: [GAP_SECONDS],
+    });
     const next = publisher("acme", BATCH);
     const start = clock.now();
     await times(RETRIES / BATCH, async (index) => {
       clock.skipTo(start + (index * BATCH * MINUTE_MS) / RETRIES);
       await reknock.publish(next());
     });
-    const timers = cloud.standIns.queues.timers.messages.map(({ body }) => decodeTimer(body));
-    const dueAt = new Map(
-      timers
-        .filter(({ kind }) => kind === "webhook")
-        .map(({ key, armedFor }) => [webhookKeyOf(key), armedFor]),
-    );
     const [first, last] = [Math.min(...dueAt.values()), Math.max(...dueAt.values())];
     if (dueAt.size !== RETRIES || last - first > MINUTE_MS + SECOND_MS)
       throw new Error("The machine is too busy to make the retries fall due within a minute");
 
     const lateness: number[] = [];
     receiver.endpoint("flaky", "healthy");
-    receiver.watch(({ webhookKey }) => lateness.push(clock.now() - (dueAt.get(webhookKey) ?? Number.NaN)));
+    receiver.watch(({ id }) => {
+      const at = dueAt.get(id);
+      if (at !== undefined) lateness.push(clock.now() - at);
+    });
     cloud.delayMs = 5;
     clock.skipTo(first - SECOND_MS);
     reknock.runWorker();

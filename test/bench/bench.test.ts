@@ -6,12 +6,16 @@ import { startReknock } from "../../bench/contenders/reknock.ts";
 import { hasRedis, startSelfHosted } from "../../bench/contenders/self-hosted.ts";
 import { billOf, usedBy } from "../../bench/cost/bill.ts";
 import { Meter } from "../../bench/cost/meter.ts";
-import { withTables } from "../../bench/docs.ts";
+import { mergedTargets, withTables } from "../../bench/docs.ts";
+import { seedBacklog } from "../../bench/flow/backlog.ts";
+import { inScene } from "../../bench/flow/scene.ts";
+import { LimitedEndpoint } from "../../bench/harness/behaviours.ts";
 import { buildBundles } from "../../bench/harness/bundles.ts";
 import { startCloud } from "../../bench/harness/cloud.ts";
 import { publisher } from "../../bench/harness/events.ts";
 import { percentile, until } from "../../bench/harness/measure.ts";
 import { startReceiver } from "../../bench/harness/receiver.ts";
+import { coveredMs } from "../../bench/harness/watch.ts";
 import { HOUR_MS } from "../../functions/model/time.ts";
 
 beforeAll(buildBundles);
@@ -54,11 +58,15 @@ describe("the built bundles", () => {
   it("retry through SQS and Scheduler, whose clients load on first use", async () => {
     const receiver = await started(startReceiver());
     const reknock = await started(startReknock());
-    await reknock.subscribe("acme", receiver.endpoint("down", "dead"), { retry_policy: [60, 1800] });
+    const fields = { retry_policy: [60, 1800] };
+    // Pings pass, so checks stop and the runner's next timer is a long one.
+    let attempts = 0;
+    const url = receiver.endpoint("picky", (response, id) => {
+      response.writeHead(id.startsWith("evt_") && ++attempts < 3 ? 422 : 200).end();
+    });
+    await reknock.subscribe("acme", url, fields);
     reknock.runWorker();
     await reknock.publish(publisher("acme")());
-    await reknock.cloud.advance(HOUR_MS / 4);
-    receiver.endpoint("down", "healthy");
     await reknock.cloud.advance(HOUR_MS);
     const { data } = await reknock.admin("GET", "/v1/webhooks?tenant_key=acme");
     expect(data).toMatchObject([{ status: "sent", attempts_made: 3 }]);
@@ -69,6 +77,59 @@ describe("the built bundles", () => {
     const get = async (path) => (await callApi(api, "", { method: "GET", path })).result;
     expect(JSON.parse((await get("/openapi.json")).body).paths).toHaveProperty(["/v1/events"]);
     expect((await get("/portal")).headers["content-type"]).toContain("text/html");
+  });
+});
+
+describe("the harness", () => {
+  it("refuses to skip the clock during an invocation", () =>
+    inScene(async ({ reknock }) => {
+      const { clock } = reknock.cloud;
+      const call = reknock.admin("PUT", "/v1/tenants/acme");
+      expect(() => clock.skipTo(clock.now() + HOUR_MS)).toThrow("during an invocation");
+      await call;
+    }));
+
+  it("seeds a backlog that the runner drains, and sees each webhook end", () =>
+    inScene(async ({ reknock, receiver, watch }) => {
+      const setStatus = await seedBacklog(reknock, "acme", receiver.endpoint("a", "healthy"), 30);
+      await setStatus("ACTIVE");
+      await watch.untilEnded(30);
+      expect(watch).toMatchObject({ sent: 30, deadLetters: 0, backlog: 0 });
+      expect(receiver.arrivals).toBe(30);
+    }));
+
+  it("counts a webhook that waits, and one that fails for good", () =>
+    inScene(async ({ reknock, receiver, watch }) => {
+      await reknock.subscribe("acme", receiver.endpoint("a", "dead"), { retry_policy: [] });
+      const next = publisher("acme");
+      await reknock.publish(next());
+      await reknock.publish(next());
+      expect(watch).toMatchObject({ sent: 0, deadLetters: 1, backlog: 1 });
+    }));
+
+  it.for([
+    ["refuses", [200, 200, 503]],
+    ["queues", [200, 200, 200]],
+  ])("has a receiver that %s what it cannot take", async ([excess, wanted]) => {
+    const endpoint = new LimitedEndpoint({ places: 2, serviceMs: 1, excess });
+    const statuses = wanted.map(() => 0);
+    for (const index of wanted.keys()) {
+      const answer = (status) => ({ end: () => statuses.splice(index, 1, status) });
+      endpoint.respond({ ...answer(200), writeHead: answer }, "");
+    }
+    await until("the answers", () => !statuses.includes(0));
+    expect(statuses).toEqual(wanted);
+  });
+
+  it("counts overlapping spans once, and gaps not at all", () => {
+    expect(
+      coveredMs([
+        [20, 25],
+        [0, 10],
+        [2, 4],
+        [8, 12],
+      ]),
+    ).toBe(17);
   });
 });
 
@@ -105,6 +166,17 @@ describe("the report", () => {
       "a\n<!-- bench:cpu -->\n\n| x   |\n| --- |\n| $1  |\n\n<!-- /bench -->\nb",
     );
     expect(withTables(page, [])).toBe(page);
+  });
+
+  it("keeps the targets of sections that did not run", () => {
+    const target = (measure, met) => ({ measure, wanted: "1", measured: "2", met });
+    const write = (page, targets) => withTables(page, [mergedTargets(page, targets)]);
+    const page = write("<!-- bench:targets -->\n<!-- /bench -->", [target("a", false), target("b", false)]);
+    expect(mergedTargets(page, [target("c", true), target("a", true)]).rows).toEqual([
+      ["a", "1", "2", "met"],
+      ["b", "1", "2", "**missed**"],
+      ["c", "1", "2", "met"],
+    ]);
   });
 
   it("draws bars in proportion, from zero", () => {
