@@ -8,9 +8,7 @@ const { kills, events } = FULL ? { kills: 50, events: 20_000 } : { kills: 3, eve
 test(`no acknowledged event is lost when the server is killed ${kills} times under load`, async () => {
   let server = await startDevServer();
   const receiver = await startFlakyReceiver();
-  // The shortest timeout gives the shortest lease, which the end of the test has to wait out.
-  const settings = { ...PERSISTENT, timeout_seconds: FULL ? 5 : 1 };
-  const subscription = await (await createTenant(server.url, "acme")).subscribe(receiver, settings);
+  const subscription = await (await createTenant(server.url, "acme")).subscribe(receiver, PERSISTENT);
   const traffic = startPublishers({ urlOf: () => server.url, count: 9 });
 
   for (let kill = 1; kill <= kills; kill++) {

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
+import { systemClock } from "../../functions/async/system-clock.ts";
 import { deployLocally } from "../../local/deployment.ts";
 import { startDynalite } from "../../local/dynalite.ts";
 import { keepRunning } from "../../local/keep-running.ts";
@@ -12,8 +13,8 @@ import { expectAllDelivered, FULL, PERSISTENT, startFlakyReceiver, startPublishe
 
 const CUT_MS = FULL ? 60_000 : 1000;
 const SWEEP_EVERY_SECONDS = FULL ? 10 : 1;
-/** Just too long for SQS, so it needs Scheduler. */
-const LONG_GAP_SECONDS = 901;
+/** Too long for SQS, so it needs Scheduler. */
+const LONG_GAP_SECONDS = 1200;
 
 /** A TCP link to a service. Cut, it swallows requests for the first half of the time and resets them for the second. */
 async function startLink(urlOf) {
@@ -66,7 +67,7 @@ async function startBehindLinks(clock) {
     dynamodbEndpoint: table.url,
     adminToken: ADMIN_TOKEN,
     encryptionKey: "encryption-key-for-tests",
-    settings: { publicOnly: false },
+    settings: { publicOnly: false, maxPingGapSeconds: SWEEP_EVERY_SECONDS },
     writeLog() {},
     aws: (_from, service) => (links[service] ? { endpoint: links[service].endpoint } : {}),
   });
@@ -84,13 +85,14 @@ async function startBehindLinks(clock) {
 }
 
 test("with DynamoDB, SQS and Scheduler cut off in turn, an event is refused or stored, and all resumes", async () => {
-  const clock = { skippedMs: 0, now: () => Date.now() + clock.skippedMs };
+  const clock = { ...systemClock, skippedMs: 0, now: () => Date.now() + clock.skippedMs };
   const { links, url } = await startBehindLinks(clock);
   const tenant = await createTenant(url, "acme");
   const flaky = await startFlakyReceiver();
-  const late = await startReceiver(() => (clock.skippedMs > 0 ? 200 : 503));
-  const quick = await tenant.subscribe(flaky, PERSISTENT);
-  const slow = await tenant.subscribe(late, { retry_policy: [LONG_GAP_SECONDS, 1, 1] });
+  // It refuses the event and not the pings, so that nothing is due before the retry.
+  const late = await startReceiver(({ isPing }) => (isPing || clock.skippedMs > 0 ? 200 : 422));
+  const quick = await tenant.subscribe(flaky, { ...PERSISTENT, event_types: ["paid"] });
+  const slow = await tenant.subscribe(late, { retry_policy: [LONG_GAP_SECONDS], event_types: ["late"] });
   const traffic = startPublishers({ urlOf: () => url, count: 3, pauseMs: FULL ? 1000 : 400 });
 
   const answers = {};
@@ -99,7 +101,9 @@ test("with DynamoDB, SQS and Scheduler cut off in turn, an event is refused or s
     await eventually(() => traffic.acknowledged.size > acknowledged);
     const from = traffic.statuses.length;
     const felt = (status) => (service === "dynamodb" ? status === 503 : status < 300);
-    await link.cut(() => traffic.statuses.slice(from).some(felt));
+    const cut = link.cut(() => traffic.statuses.slice(from).some(felt));
+    if (service === "scheduler") await tenant.publish({ event_id: "late", event_type: "late" });
+    await cut;
     answers[service] = {};
     for (const status of traffic.statuses.slice(from))
       answers[service][status] = (answers[service][status] ?? 0) + 1;
@@ -114,7 +118,7 @@ test("with DynamoDB, SQS and Scheduler cut off in turn, an event is refused or s
   clock.skippedMs = (LONG_GAP_SECONDS + 60) * 1000;
   const results = [
     await expectAllDelivered({ ...delivered, subscription: quick, receiver: flaky }),
-    await expectAllDelivered({ ...delivered, subscription: slow, receiver: late }),
+    await expectAllDelivered({ url, acknowledged: new Set(["late"]), subscription: slow, receiver: late }),
   ];
   if (FULL) console.log({ answers, results });
 }, 1_800_000);

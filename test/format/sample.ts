@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { PutItemCommand } from "@aws-sdk/client-dynamodb";
 import { deployLocally } from "../../local/deployment.ts";
 import { startDynalite } from "../../local/dynalite.ts";
+import { manualClock } from "../support/clock.ts";
 
 /** Items are in DynamoDB's own JSON, with binary values in base64. */
 export function toLine(row) {
@@ -33,7 +34,7 @@ export async function openFolder(folder, at) {
     dynamodbEndpoint: table.url,
     adminToken: folder.secret("admin-token"),
     encryptionKey: folder.secret("encryption-key"),
-    clock: { now: () => at },
+    clock: manualClock(at),
     writeLog() {},
   });
   return { deployment, close: () => deployment.close().then(table.close) };
