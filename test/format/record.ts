@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { paginateScan } from "@aws-sdk/client-dynamodb";
 import { DataFolder } from "../../local/data-folder.ts";
 import { ADMIN_TOKEN, ASYNC } from "../support/api.ts";
-import { MINUTE, startReknock } from "../support/reknock.ts";
+import { MINUTE, SECOND, startReknock } from "../support/reknock.ts";
 import { openFolder, putItems, toLine } from "./sample.ts";
 
 /** Sends 500 webhooks and has them tallied. The sample leaves them out, so its stats can only come from the tally. */
@@ -50,7 +50,8 @@ export async function recordSample() {
   await publish("held");
   await subscribe("limited", "", { rate_limit: 1 });
   await publish("limited", { event_id: "limited-0" });
-  await reknock.advance();
+  // No step is under way when the sample is taken: the message that it is serving would be missing.
+  await reknock.advance(5 * SECOND);
   await publish("limited", { event_id: "limited-1" });
   await publish("sent", { event_id: "6F9619FF-8B86-4011-B42D-00C04FC964FF" }, ASYNC);
   const { job_key } = (await acme.post(`${dead.path}/recover`, { since: "2020-01-01" })).body;

@@ -1,4 +1,4 @@
-import { DAY_MS, MINUTE_MS } from "../../functions/model/time.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../functions/model/time.ts";
 import { WEBHOOK_STATUSES } from "../../functions/model/webhook.ts";
 import { isFinal } from "./checks/attempts.ts";
 import { checkAttemptLog } from "./checks/history.ts";
@@ -55,6 +55,8 @@ async function story(world) {
   const commands = [];
   for (const [index, command] of scenario.commands.entries()) {
     if (index === scenario.upgradeAt) world.upgrade();
+    // Days of checks on a failing endpoint would be most of a run's time, so only a disabled one holds for that long.
+    if (command.afterMs > DAY_MS) timeline.after(HOUR_MS, () => world.receivers.moods.clear());
     await timeline.sleep(command.afterMs);
     commands.push(users[command.do](command));
   }

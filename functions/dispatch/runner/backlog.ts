@@ -127,11 +127,11 @@ export class Backlog {
   }
 
   /** Starts any pass that is due, and says whether there is anything for `read` to do. */
-  needsReading(now: number, mayLook: boolean): boolean {
-    if (mayLook && !this.queuePass?.entries && this.lookAtFor(this.queuePass) <= now)
+  needsReading(now: number): boolean {
+    if (!this.queuePass?.entries && this.lookAtFor(this.queuePass) <= now)
       this.queuePass = this.newQueuePass();
     const pastNow = !this.duePass.entries || (this.duePass.last?.dueAt ?? 0) > now;
-    if (mayLook && pastNow && this.lookAtFor(this.duePass) <= now) this.duePass = this.newDuePass();
+    if (pastNow && this.lookAtFor(this.duePass) <= now) this.duePass = this.newDuePass();
     return this.queueNeedsPage() || this.dueNeedsPage();
   }
 

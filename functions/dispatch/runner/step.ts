@@ -118,8 +118,7 @@ export class Step {
       checkAtOf(this.call, subscription) ?? NEVER,
     ];
     const opensAt = gate.opensAt(now);
-    const lookAt = Math.max(backlog.lookAt, gate.pausedUntil);
-    return [...upkeep, ...sendTimes.map((at) => Math.max(at, opensAt)), lookAt, this.directAt(now)];
+    return [...upkeep, ...sendTimes.map((at) => Math.max(at, opensAt)), backlog.lookAt, this.directAt(now)];
   }
 
   private get graceMs(): number {
@@ -139,13 +138,12 @@ export class Step {
 
   private startWhatIsDue(now: number): void {
     const { call, tasks, state } = this;
-    const { backlog, gate } = state;
+    const { backlog } = state;
     if (now >= this.refreshAt) {
       this.refreshAt = now + REFRESH_MS;
       tasks.start("refresh", () => this.refresh());
     }
-    const mayLook = !call.config.paused && gate.pausedUntil <= now;
-    if (!tasks.has("read") && backlog.needsReading(now, mayLook)) tasks.start("read", () => backlog.read());
+    if (!tasks.has("read") && backlog.needsReading(now)) tasks.start("read", () => backlog.read());
     if ((state.expiry?.at ?? 0) <= now) tasks.start("expire", () => expireOldest(state));
     if (!call.config.paused) this.startRequests(now);
     this.postponeOverdue(now);

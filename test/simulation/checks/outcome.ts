@@ -76,11 +76,18 @@ function checkReplays(observer, { recoveries, replayRequests }) {
   }
   for (const { subscription, askedAt } of recoveries) {
     if (subscription.exists.during(askedAt, observer.now).includes(false)) continue;
-    for (const { id, key, row, failedAt, createdAt } of webhooks) {
+    for (const { key, row, failedAt, createdAt } of webhooks) {
       const dead = failedAt < askedAt && createdAt < askedAt - observer.world.skewMs && !row.ping;
       if (row.subscriptionKey !== subscription.key || !dead || row.expiresAt < askedAt + 2 * RECOVERY_MS)
         continue;
-      observer.require(replaysOf(id).length > 0, "recovered", `Recover passed over the dead letter ${key}`);
+      // Its event needs no replay if another of its webhooks there got through, or was open when the job looked.
+      const covered = webhooks.some(
+        (other) =>
+          other.row.eventId === row.eventId &&
+          other.row.subscriptionKey === subscription.key &&
+          !(other.failedAt < askedAt),
+      );
+      observer.require(covered, "recovered", `Recover passed over the dead letter ${key}`);
     }
   }
 }
