@@ -3,6 +3,7 @@ import type { Pace } from "./pace.ts";
 import type { Probed } from "./probes.ts";
 import type { SubscriptionRef } from "./subscription.ts";
 import { earliest, HOUR_MS, NEVER, SECOND_MS } from "./time.ts";
+import { SKEW_MS } from "./webhook.ts";
 
 /*
  * An endpoint's runner is the one item that has a timer for everything the endpoint is waiting for. The
@@ -55,6 +56,37 @@ const POLL_MS = 250;
 const LOOK_FOR_MS = 4 * HOUR_MS;
 const MAX_BACKDATING_MS = 15 * SECOND_MS;
 const REARM_AFTER_MS = 5 * SECOND_MS;
+
+/*
+ * A step renews its lease every few seconds, so that a crash holds its endpoint up only briefly.
+ *
+ *   taken or renewed      renewed again       last request may start            until
+ *     |-------- 3 s --------|-------- 5 s --------|---- 5 s of clock skew ----|
+ */
+const LEASE_MS = 8 * SECOND_MS + SKEW_MS;
+const RENEW_AFTER_MS = 3 * SECOND_MS;
+const LONGEST_REQUEST_MS = 25 * SECOND_MS;
+
+/** Gives the runner to step `id`. One that never ended may have left unannounced webhooks, and requests in flight. */
+export function withLease(
+  runner: Runner,
+  id: string,
+  maxConcurrency: number | undefined,
+  now: number,
+): Runner {
+  const leased = { ...runner, lease: { id, until: now + LEASE_MS }, checkAt: undefined };
+  if (!runner.lease) return leased;
+  const inFlight = maxConcurrency
+    ? [{ count: maxConcurrency, until: runner.lease.until + LONGEST_REQUEST_MS }]
+    : [];
+  return { ...leased, announcedAt: now, carried: [...(runner.carried ?? []), ...inFlight] };
+}
+
+export function renewLease(runner: Runner, id: string | undefined, now: number): Runner {
+  const { lease } = runner;
+  const isDue = lease !== undefined && lease.id === id && lease.until - LEASE_MS + RENEW_AFTER_MS <= now;
+  return isDue ? { ...runner, lease: { ...lease, until: now + LEASE_MS } } : runner;
+}
 
 export function isRunning({ lease }: Runner, now: number): boolean {
   return lease !== undefined && lease.until > now;

@@ -82,9 +82,15 @@ export const MUTANTS = {
     "true",
   ),
   "a runner looks again after a step that never ended": edit(
-    RUNNER("lease"),
-    "runner.lease ? now : runner.announcedAt",
-    "runner.announcedAt",
+    "model/runner.ts",
+    "...leased, announcedAt: now,",
+    "...leased,",
+  ),
+  "a step that never ended may have requests in flight": edit("model/runner.ts", ", ...inFlight]", "]"),
+  "a step stops when its lease runs out": edit(
+    RUNNER("step"),
+    "now >= (this.lease?.until ?? 0) - SKEW_MS",
+    "false",
   ),
   "a runner looks again for an announced webhook that is not stored yet": edit(
     RUNNER("deliver"),

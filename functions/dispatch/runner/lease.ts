@@ -1,7 +1,7 @@
 import { randomHex } from "../../model/ids.ts";
-import { expect, isRunning, type Runner, withArrivals } from "../../model/runner.ts";
+import { expect, isRunning, type Runner, withArrivals, withLease } from "../../model/runner.ts";
+import type { Subscription } from "../../model/subscription.ts";
 import { earliest, MINUTE_MS, NEVER, SECOND_MS } from "../../model/time.ts";
-import { SKEW_MS } from "../../model/webhook.ts";
 import { changeRunner, saveRunner } from "../../store/runners.ts";
 import { RUNNER_LEAD_MS } from "../../timers/timers.ts";
 import type { DispatchContext } from "../context.ts";
@@ -12,18 +12,22 @@ export function isDue({ dueAt = NEVER }: Runner, now: number): boolean {
   return dueAt <= now + RUNNER_LEAD_MS + SECOND_MS / 10;
 }
 
-/** The lease outlasts the invocation, and so every request of the step. Undefined if another step has it. */
-export async function takeLease(call: DispatchContext, found: Runner): Promise<Runner | undefined> {
-  const lease = { id: randomHex(12), until: call.clock.now() + call.timeLeftMs() + SKEW_MS };
+/** Undefined if another step has it. */
+export async function takeLease(
+  call: DispatchContext,
+  found: Runner,
+  { maxConcurrency }: Subscription,
+): Promise<Runner | undefined> {
+  const id = randomHex(12);
   const leased = (runner: Runner): Runner => {
     const now = call.clock.now();
-    if (isRunning(runner, now) || !isDue(runner, now)) return runner;
-    // A step that never ended may have written webhooks that it told nobody about.
-    return { ...runner, lease, checkAt: undefined, announcedAt: runner.lease ? now : runner.announcedAt };
+    return isRunning(runner, now) || !isDue(runner, now)
+      ? runner
+      : withLease(runner, id, maxConcurrency, now);
   };
   const runner =
     (await saveRunner(call.table, leased(found))) ?? (await changeRunner(call.table, found, leased)).after;
-  return runner.lease?.id === lease.id ? runner : undefined;
+  return runner.lease?.id === id ? runner : undefined;
 }
 
 /** After a fault the next step comes after half the time that the runner has been stuck, within these bounds. */

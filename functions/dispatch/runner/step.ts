@@ -5,8 +5,10 @@ import { wantsProbe } from "../../model/checks.ts";
 import { holdsRetries } from "../../model/flow.ts";
 import { afterCatchingUp } from "../../model/load.ts";
 import { latencyOf, MAX_WINDOW } from "../../model/pace.ts";
+import { type Runner, renewLease } from "../../model/runner.ts";
 import { earliest, NEVER, SECOND_MS } from "../../model/time.ts";
-import { readRunner } from "../../store/runners.ts";
+import { SKEW_MS } from "../../model/webhook.ts";
+import { changeRunner } from "../../store/runners.ts";
 import { checkAtOf } from "../announce.ts";
 import { timeoutMsOf } from "../attempt.ts";
 import type { DispatchContext } from "../context.ts";
@@ -41,6 +43,8 @@ export class Step {
   /** Webhooks that have been dealt with. */
   progress = 0;
   private readonly tasks: Tasks;
+  /** Absent once another step has taken over. */
+  private lease: Runner["lease"];
   private closesAt: number;
   private refreshAt: number;
   private postponeAt = 0;
@@ -52,6 +56,7 @@ export class Step {
   ) {
     this.tasks = new Tasks(call.clock.sleep, (error) => this.onFault(error));
     this.state = new StepState(call, this.tasks, start);
+    this.lease = start.runner.lease;
     this.closesAt = call.clock.now() + STEP_MS;
     this.refreshAt = call.clock.now() + REFRESH_MS;
   }
@@ -67,7 +72,10 @@ export class Step {
     for (;;) {
       const now = call.clock.now();
       const spareMs = call.timeLeftMs() - timeoutMsOf(state.subscription) - BOOKKEEPING_MS - CLOSING_MS;
-      const mustStop = state.isGone || this.faults > this.progress + MAX_NET_FAULTS;
+      const mustStop =
+        now >= (this.lease?.until ?? 0) - SKEW_MS ||
+        state.isGone ||
+        this.faults > this.progress + MAX_NET_FAULTS;
       this.closesAt = Math.min(this.closesAt, now + (mustStop ? -CLOSING_MS : spareMs));
       if (now < this.closesAt) this.startWhatIsDue(now);
       const closed = now >= this.closesAt + CLOSING_MS;
@@ -78,6 +86,10 @@ export class Step {
       if (tasks.size === 0 && Math.max(earliest(...times), now) >= Math.min(now + MAX_IDLE_MS, this.closesAt))
         return;
       if (closed && this.mayLeaveInFlight(now)) return;
+      if (now >= this.refreshAt && (!closed || state.gate.inFlight > 0)) {
+        this.refreshAt = now + REFRESH_MS;
+        tasks.start("refresh", () => this.refresh());
+      }
       const wakeTimes = [
         ...times,
         this.refreshAt,
@@ -139,10 +151,6 @@ export class Step {
   private startWhatIsDue(now: number): void {
     const { call, tasks, state } = this;
     const { backlog } = state;
-    if (now >= this.refreshAt) {
-      this.refreshAt = now + REFRESH_MS;
-      tasks.start("refresh", () => this.refresh());
-    }
     if (!tasks.has("read") && backlog.needsReading(now)) tasks.start("read", () => backlog.read());
     if ((state.expiry?.at ?? 0) <= now) tasks.start("expire", () => expireOldest(state));
     if (!call.config.paused) this.startRequests(now);
@@ -210,10 +218,13 @@ export class Step {
 
   private async refresh(): Promise<void> {
     const { call, state } = this;
-    const [runner] = await together([
-      readRunner(call.table, state.subscription),
+    const [{ after: runner }] = await together([
+      changeRunner(call.table, state.subscription, (current) =>
+        renewLease(current, this.lease?.id, call.clock.now()),
+      ),
       state.change((current) => current),
     ]);
-    if (runner) state.backlog.hear(runner);
+    this.lease = runner.lease?.id === this.lease?.id ? runner.lease : undefined;
+    state.backlog.hear(runner);
   }
 }

@@ -26,7 +26,7 @@ interface Found {
 
 async function runStep(call: DispatchContext, found: Found): Promise<void> {
   const credentials = await openCredentials(call, found.subscription);
-  const runner = await takeLease(call, found.runner);
+  const runner = await takeLease(call, found.runner, found.subscription);
   if (!runner) return;
   const resources = resourcesOf(call, "", () => ({ steps: 0, sockets: 0, payloadBytes: 0 }));
   const step = new Step(call, { ...found, runner, credentials, resources });
