@@ -49,7 +49,7 @@ export interface Pace {
 }
 
 export const MAX_WINDOW = 500;
-const START_WINDOW = { cautious: 8, usual: 50, slow: 200 };
+const START_WINDOW = { cautious: 8, usual: 50, slow: 250 };
 const FORGET_AFTER_MS = 10 * MINUTE_MS;
 const UNKNOWN_LATENCY_MS = SECOND_MS;
 const MAX_PAUSE_MS = 2 * SECOND_MS;

@@ -87,7 +87,7 @@ test("a receiver that takes 10 s and gets 20 a second builds no backlog, and soo
       .flatMap(({ success, sk }) =>
         success ? [success.startedAt - Number.parseInt(sk.slice(0, 11), 16)] : [],
       );
-    expect(Math.max(...waits.slice(-1000))).toBeLessThan(2 * SECOND);
+    expect(Math.max(...waits)).toBeLessThan(2 * SECOND);
     expect(slow.events().filter(({ lambda }) => lambda.name === "api").length).toBeLessThan(220);
     expect((await slow.view()).flow_reason).toBe("slow");
   }));

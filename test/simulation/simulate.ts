@@ -24,7 +24,8 @@ async function comeToRest(world, { forGood = false } = {}) {
   // Twice, because the due index may be behind.
   for (let quiet = 0; quiet < 2; quiet = isBusy() ? 0 : quiet + 1) {
     if (timeline.now > giveUpAt) return observer.require(false, "nothing stuck", "Work never ends");
-    const idleMs = isBusy() ? Math.min(world.nextDueAt(), giveUpAt) - timeline.now : 0;
+    const dueAt = world.nextDueAt();
+    const idleMs = isBusy() && world.running.size === 0 && dueAt < giveUpAt ? dueAt - timeline.now : 0;
     await timeline.sleep(Math.max(idleMs, MINUTE_MS));
   }
 }

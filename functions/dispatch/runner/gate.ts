@@ -25,12 +25,14 @@ const RATE_SLACK_MS = { least: 3, most: 10 };
 /** Webhooks are claimed this long before their turn, so that the table's round trips do not idle the endpoint. */
 const CLAIM_AHEAD_MS = 200;
 
+const CARRY_STEP_MS = SECOND_MS / 2;
+
 type Memory = Pick<Runner, "pace" | "lastSlotAt" | "carried">;
 
 /** Decides when the next request to an endpoint may start: by its limits, its window and its Retry-After. */
 export class Gate {
   pace: Pace;
-  inFlight = 0;
+  private readonly requests = new Set<{ startedAt: number }>();
   private lastSlotAt: number;
   private askedPauseUntil = 0;
   /** Places in the window that are taken, though not by a request of this step. */
@@ -51,6 +53,10 @@ export class Gate {
     if (subscription.urlVersion !== this.subscription.urlVersion) this.askedPauseUntil = 0;
     this.subscription = subscription;
     this.pace = paceFor(subscription, this.pace, this.clock.now());
+  }
+
+  get inFlight(): number {
+    return this.requests.size;
   }
 
   get pausedUntil(): number {
@@ -110,10 +116,15 @@ export class Gate {
       );
       this.lastSlotAt = Math.max(this.nextSlotAt, this.clock.now() - slackMs);
     }
-    const sample = { generation: this.pace.generation, inFlight: ++this.inFlight };
+    const sample = {
+      startedAt: this.clock.now(),
+      generation: this.pace.generation,
+      inFlight: this.inFlight + 1,
+    };
+    this.requests.add(sample);
     this.resources.sockets++;
     const outcome = await request().finally(() => {
-      this.inFlight--;
+      this.requests.delete(sample);
       this.resources.sockets--;
     });
     if (urlVersion !== this.subscription.urlVersion) return outcome;
@@ -126,19 +137,34 @@ export class Gate {
     return outcome;
   }
 
-  /** Whether another step could do as much as this one is doing, beside its requests in flight. */
-  hasSpareWindow(now: number): boolean {
-    return this.places(now) >= this.inFlight;
+  /** The window is only an estimate, so the next step may assume that slow answers take their usual time. A limit is not. */
+  private get usualLatencyMs(): number | undefined {
+    const { latencyMs = 0 } = this.pace;
+    return latencyMs > SECOND_MS && !this.subscription.maxConcurrency ? latencyMs : undefined;
   }
 
+  /** Whether the next step would get anything done beside the requests that are in flight. */
+  isWorthHandingOver(now: number): boolean {
+    return this.usualLatencyMs !== undefined || this.places(now) >= this.inFlight;
+  }
+
+  private freedAt(startedAt: number, now: number): number {
+    const usualEnd = startedAt + (this.usualLatencyMs ?? 0);
+    return usualEnd > now ? usualEnd : startedAt + timeoutMsOf(this.subscription) + SECOND_MS;
+  }
+
+  /** Places that are still taken are counted by the half second in which they come free, to keep the item small. */
   memory(now: number): Memory {
-    this.places(now);
-    const until = Math.max(...this.occupied.map((place) => place.until));
-    const count = this.occupied.reduce((sum, place) => sum + place.count, 0);
-    const carried = [
-      { count, until },
-      { count: this.inFlight, until: now + timeoutMsOf(this.subscription) + SECOND_MS },
-    ].filter((places) => places.count > 0);
+    const inFlight = [...this.requests].map(({ startedAt }) => ({
+      count: 1,
+      until: this.freedAt(startedAt, now),
+    }));
+    const counts = new Map<number, number>();
+    for (const { count, until } of [...this.occupied, ...inFlight].filter((place) => place.until > now)) {
+      const rounded = Math.ceil(until / CARRY_STEP_MS) * CARRY_STEP_MS;
+      counts.set(rounded, (counts.get(rounded) ?? 0) + count);
+    }
+    const carried = [...counts].map(([until, count]) => ({ count, until }));
     return { pace: this.pace, lastSlotAt: this.lastSlotAt || undefined, carried: carried[0] && carried };
   }
 }

@@ -42,7 +42,7 @@ function after(call: DispatchContext, runner: Runner, step: Step): { runner: Run
   const now = call.clock.now();
   const { backlog, gate, catchUp, probed, expiry, isGone } = step.state;
   backlog.hear(runner);
-  if (step.faults > 0 || gate.inFlight > 0 || call.config.paused) backlog.expectUnnamed(now);
+  if (step.faults > 0 || step.isBusy || call.config.paused) backlog.expectUnnamed(now);
   const known = { ...runner, expected: backlog.stillExpected(runner), announcedAt: backlog.announcedAt };
   const told = withArrivals(known, { arrivals: backlog.ownArrivals }, now);
   if (told.announcedAt !== undefined) backlog.expectUnnamed(told.announcedAt);

@@ -61,6 +61,11 @@ export class Step {
     this.refreshAt = call.clock.now() + REFRESH_MS;
   }
 
+  /** Some of its work has not ended yet. */
+  get isBusy(): boolean {
+    return this.tasks.size > 0;
+  }
+
   private onFault(error: unknown): void {
     this.call.telemetry.fault("runner", error);
     this.faults++;
@@ -103,9 +108,15 @@ export class Step {
 
   /** Slow answers must not keep the next step waiting. Quick ones are worth waiting for, since it cannot see them end. */
   private mayLeaveInFlight(now: number): boolean {
-    const { gate } = this.state;
+    const { gate, line } = this.state;
     const slow = latencyOf(gate.pace) > SECOND_MS || now >= this.closesAt + CLOSING_MS + SECOND_MS;
-    return slow && this.tasks.size === gate.inFlight && gate.hasSpareWindow(now);
+    return (
+      slow &&
+      gate.inFlight > 0 &&
+      line.length === 0 &&
+      !this.tasks.has("check") &&
+      gate.isWorthHandingOver(now)
+    );
   }
 
   async finish(): Promise<void> {
