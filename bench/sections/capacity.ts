@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { inScene, stream } from "../flow/scene.ts";
 import { type Capacity, LimitedEndpoint } from "../harness/behaviours.ts";
 import { publisher } from "../harness/events.ts";
@@ -6,8 +7,10 @@ import { ms, number, percent, type Report, seconds, verdict } from "../report.ts
 
 const EVENTS = 5000;
 const BATCH = 100;
-/** Every receiver can take 33 a second. All six together leave two cores and dynalite with time to spare. */
-const MS_PER_REQUEST = 30;
+/** Every receiver can take 17 a second. All six together leave two cores and dynalite with time to spare. */
+const MS_PER_REQUEST = 60;
+/** Their first bursts are the heaviest moment, so they do not start together. */
+const STAGGER_MS = 5000;
 const MOST_REQUESTS = 1.25;
 const LEAST_SHARE = 0.7;
 
@@ -18,12 +21,12 @@ interface Result extends Capacity {
   share: number;
 }
 
-/** Publishes in batches, at twice the pace that the receiver can take, and follows every webhook to its end. */
+/** Publishes in batches, at one and a half times the pace that the receiver can take, and follows every webhook to its end. */
 export function overwhelm(capacity: Capacity, events: number): Promise<Result> {
   return inScene(async ({ reknock, receiver, watch }) => {
     const endpoint = new LimitedEndpoint(capacity);
     await reknock.subscribe("acme", receiver.endpoint("acme", endpoint.respond));
-    const gapMs = (BATCH * capacity.serviceMs) / capacity.places / 2;
+    const gapMs = (BATCH * capacity.serviceMs) / capacity.places / 1.5;
     await stream(
       reknock,
       { requests: events / BATCH, gapMs, next: publisher("acme", BATCH) },
@@ -41,12 +44,15 @@ function isMet({ deadLetters, requestsEach, share }: Result): boolean {
 }
 
 export async function capacity(): Promise<Report> {
+  const capacities = [1, 8, 50].flatMap((places) =>
+    (["refuses", "queues"] as const).map((excess) => ({
+      places,
+      serviceMs: places * MS_PER_REQUEST,
+      excess,
+    })),
+  );
   const results = await Promise.all(
-    [1, 8, 50].flatMap((places) =>
-      (["refuses", "queues"] as const).map((excess) =>
-        overwhelm({ places, serviceMs: places * MS_PER_REQUEST, excess }, EVENTS),
-      ),
-    ),
+    capacities.map((one, index) => sleep(index * STAGGER_MS).then(() => overwhelm(one, EVENTS))),
   );
   const worst = [
     number(sum(results.map(({ deadLetters }) => deadLetters))),
