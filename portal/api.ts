@@ -94,6 +94,16 @@ export async function listAttempts({ webhook_key }: Webhook): Promise<Attempt[]>
   return (await get<Answer<"AttemptList">>(`/v1/webhooks/${webhook_key}/attempts`)).data;
 }
 
+function readSecrets(endpoint: Endpoint): Promise<Answer<"Secrets">> {
+  return get(`${endpointPath(endpoint)}/secret`);
+}
+
 export async function readSecret(endpoint: Endpoint): Promise<string> {
-  return (await get<Answer<"Secret">>(`${endpointPath(endpoint)}/secret`)).secret;
+  return (await readSecrets(endpoint)).secret;
+}
+
+/** The current one first. During a rotation's overlap there are more. */
+export async function readSigningSecrets(endpoint: Endpoint): Promise<string[]> {
+  const { secret, old_secrets } = await readSecrets(endpoint);
+  return [secret, ...old_secrets];
 }

@@ -156,6 +156,11 @@ export interface components {
         Secret: {
             secret: string;
         };
+        Secrets: {
+            secret: string;
+            /** @description Those that still sign, during an overlap. */
+            old_secrets: string[];
+        };
         Published: {
             event_id: string;
             tenant_key: string;
@@ -1026,7 +1031,7 @@ export interface operations {
             /** @description OK */
             200: {
                 content: {
-                    "application/json": components["schemas"]["Secret"];
+                    "application/json": components["schemas"]["Secrets"];
                 };
             };
             /** @description The request was refused */

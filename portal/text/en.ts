@@ -263,9 +263,6 @@ export const EN = {
     replayIt: "Replay it once the cause is fixed.",
     lastToCome: "This is the last. If it fails, the webhook is dead-lettered.",
     responseCut: "Only the first 1 KiB of a response is kept.",
-    oldSecret: "Previous secret (optional)",
-    oldSecretHelp:
-      "If your server still has the secret from before a rotation, paste it to sign with both, as we do during the overlap. It stays in this browser.",
     curlMasked: "Fill in the hidden parts of the URL.",
     redirectTo: "It redirects to",
     sentTo: "Sent to",

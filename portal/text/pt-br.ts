@@ -266,9 +266,6 @@ export const PT_BR: Text = {
     replayIt: "Repita-o depois de corrigir a causa.",
     lastToCome: "Esta é a última. Se ela falhar, a falha do webhook será definitiva.",
     responseCut: "Só o primeiro 1 KiB de uma resposta é guardado.",
-    oldSecret: "Segredo anterior (opcional)",
-    oldSecretHelp:
-      "Se seu servidor ainda usa o segredo de antes de uma troca, cole-o para assinar com os dois, como fazemos na transição. Ele não sai deste navegador.",
     curlMasked: "Preencha as partes ocultas da URL.",
     redirectTo: "Redireciona para",
     sentTo: "Enviado para",

@@ -1,19 +1,16 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { type Endpoint, readEndpoint, readSecret, type Webhook } from "../api.ts";
+import { type Endpoint, readEndpoint, readSigningSecrets, type Webhook } from "../api.ts";
 import { SLOW_MS, useResource } from "../hooks.ts";
 import { t } from "../preferences.ts";
 import { session } from "../session.ts";
 import { Button, CopyButton } from "../ui/buttons.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { bind, Field, VERBATIM } from "../ui/field.tsx";
 import { Code } from "../ui/layout.tsx";
 import { Loaded } from "../ui/notices.tsx";
 import { curlCommand, signature } from "./curl.ts";
 
 /** In place of what the API never shows again. */
 const PLACEHOLDER = "REPLACE_ME";
-const SECRET = /whsec_([A-Za-z\d+/]{4}){8,}([A-Za-z\d+/]{2,3})?/;
 
 interface Delivery {
   webhook: Webhook;
@@ -22,12 +19,10 @@ interface Delivery {
 }
 
 /** Made anew for each copy: its timestamp ages, and the URL or the secret may have changed. */
-async function commandFor({ webhook, payload }: Delivery, oldSecret?: string): Promise<string> {
+async function commandFor({ webhook, payload }: Delivery): Promise<string> {
   const endpoint = await readEndpoint(webhook.subscription_key);
   const timestamp = String(Math.floor(Date.now() / 1000));
-  const secrets = [!session.readOnly && (await readSecret(endpoint)), oldSecret].flatMap(
-    (secret) => secret || [],
-  );
+  const secrets = session.readOnly ? [] : await readSigningSecrets(endpoint);
   const signatures = secrets.map((secret) => signature(secret, webhook.event_id, timestamp, payload));
   const signed = (await Promise.all(signatures)).join(" ");
   const url = new URL(endpoint.url);
@@ -46,30 +41,17 @@ async function commandFor({ webhook, payload }: Delivery, oldSecret?: string): P
 }
 
 export function CurlDialog({ onClose, ...delivery }: Delivery & { onClose(): void }): VNode {
-  // While a rotation overlaps, real requests are also signed with the old secret, which the API does not reveal.
-  const [typed, setTyped] = useState("");
-  const oldSecret = SECRET.exec(typed)?.[0];
-  const make = (): Promise<string> => commandFor(delivery, oldSecret);
-  const command = useResource(oldSecret ?? "", make, 2 * SLOW_MS);
+  const make = (): Promise<string> => commandFor(delivery);
+  const command = useResource("", make, 2 * SLOW_MS);
   const { url, headers } = delivery.endpoint;
   const incomplete = Object.keys(headers).length > 0 || new URL(url).username !== "";
   return (
     <Dialog title={t.webhook.curl} onClose={onClose}>
-      {/* Or the optional box would get the focus, and open a phone's keyboard. */}
-      <p class="muted" tabIndex={-1} autofocus>
+      <p class="muted">
         {session.readOnly ? t.webhook.curlUnsigned : t.webhook.curlSigned}{" "}
         {incomplete && t.webhook.curlFillIn} {session.readOnly && url.includes("***") && t.webhook.curlMasked}
       </p>
       <Loaded resource={command}>{(text) => <Code label={t.webhook.command}>{text}</Code>}</Loaded>
-      {!session.readOnly && (
-        <Field
-          label={t.webhook.oldSecret}
-          help={t.webhook.oldSecretHelp}
-          error={typed.trim() && !oldSecret && t.form.causes.secret}
-        >
-          <input placeholder="whsec_…" {...VERBATIM} {...bind(typed, setTyped)} />
-        </Field>
-      )}
       <div class="row end">
         <Button onClick={onClose}>{t.common.close}</Button>
         {command.data && <CopyButton kind="primary" text={make} />}

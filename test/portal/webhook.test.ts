@@ -121,15 +121,13 @@ browserTest(
 );
 
 browserTest(
-  "a copied command is signed as of the moment it is copied, and with the previous secret too if that is given",
+  "a copied command is signed as of the moment it is copied, with both secrets during an overlap",
   async () => {
     const { reknock, tenant, subscription, publishOne } = await startScene();
     const webhook = await publishOne();
     const page = await openPortal(reknock, webhookPage(webhook));
     await page.push("Copy as curl");
     await page.getByRole("group", { name: "Command" }).waitFor();
-    await page.enter("Previous secret (optional)", ` "${subscription.secret}"`);
-    await soon(() => page.getByRole("group", { name: "Command" }).textContent()).toMatch(/v1,\S+ v1,/);
     const { secret } = (await tenant.post(`${subscription.path}/secret/rotate`)).body;
     const later = new Date(reknock.clock.at + 7 * 60_000);
     await page.clock.setFixedTime(later);

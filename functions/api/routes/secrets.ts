@@ -1,5 +1,5 @@
 import { openCredentials } from "../../endpoints/credentials.ts";
-import { type Credentials, MAX_OLD_SECRETS } from "../../model/credentials.ts";
+import { type Credentials, MAX_OLD_SECRETS, signingSecrets } from "../../model/credentials.ts";
 import { newSigningSecret } from "../../model/signature.ts";
 import { SECOND_MS } from "../../model/time.ts";
 import { ApiError, invalid } from "../../requests/errors.ts";
@@ -25,16 +25,19 @@ export const secretRoutes: Route[] = [
     summary: "Reveal a subscription's signing secret",
     access: "tenant",
     revealsSecret: true,
-    answers: { 200: "Secret" },
+    answers: { 200: "Secrets" },
     async handle(call, request) {
       const { subscription } = await requireSubscription(
         call,
         await request.tenant(),
         request.param("subscription_key"),
       );
-      const { secret } = await openCredentials(call, subscription);
+      const [secret, ...old_secrets] = signingSecrets(
+        await openCredentials(call, subscription),
+        call.clock.now(),
+      );
       audit(call, "secret.revealed", { tenant: subscription.tenantKey, subscription: subscription.key });
-      return json(200, { secret });
+      return json(200, { secret, old_secrets });
     },
   }),
   route({

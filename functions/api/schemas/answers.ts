@@ -125,6 +125,10 @@ export const ANSWERS = {
     pagination: nextCursor.optional().describe("Only when listing every tenant's."),
   }),
   Secret: z.object({ secret: z.string() }),
+  Secrets: z.object({
+    secret: z.string(),
+    old_secrets: z.array(z.string()).describe("Those that still sign, during an overlap."),
+  }),
   Published: published,
   BatchResults: z.object({ results: z.array(z.union([published, z.object({ error })])) }),
   Event: published.extend({ event_data: z.unknown() }),
