@@ -15,7 +15,8 @@ const SOON_MS = 20 * MINUTE_MS;
 /** Runners look again for hours after their last work, which only `forGood` waits for. */
 async function comeToRest(world, { forGood = false } = {}) {
   const { timeline, observer } = world;
-  const giveUpAt = timeline.now + DAY_MS;
+  // The runner of a deleted subscription may be due as late as the end of a hold.
+  const giveUpAt = timeline.now + (forGood ? 8 : 1) * DAY_MS;
   const isOpen = ({ gone, row }) => !gone && !isFinal(row);
   const isBusy = () =>
     world.running.size > 0 ||
