@@ -27,11 +27,16 @@ function withSpeed(load: Load, { startedAt, endedAt, failure }: Outcome): Load {
   const step = endedAt - startedAt > SLOW_MS || failure?.code === "timeout" ? 1 : -1;
   const score = Math.min(Math.max(slowness + step, 0), SLOW_AT_SCORE);
   if (score === slowness) return load;
-  if (score === 0) return { ...load, slowness: undefined, slow: undefined };
-  const turnsSlow = score === SLOW_AT_SCORE && !load.slow;
-  return turnsSlow
-    ? { ...load, slowness: score, slow: true, changedAt: endedAt }
-    : { ...load, slowness: score };
+  // New webhooks must not overtake a queue that the runner is still working through.
+  if (score === 0)
+    return {
+      ...load,
+      slowness: undefined,
+      slow: undefined,
+      paced: load.paced ?? (load.slow && "catching_up"),
+    };
+  if (score < SLOW_AT_SCORE || load.slow) return { ...load, slowness: score };
+  return { ...load, slowness: score, slow: true, changedAt: load.paced ? load.changedAt : endedAt };
 }
 
 /** A crowd of answers with one Retry-After differs by milliseconds, which is not worth a write each. */

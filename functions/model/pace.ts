@@ -90,7 +90,8 @@ export function paceFor({ load, releasedAt = 0 }: Subscription, pace: Pace | und
   const changedAt = Math.max(releasedAt, load.changedAt ?? 0);
   if (pace && now - pace.usedAt < FORGET_AFTER_MS) {
     // The failures that made the endpoint `paced` may be the very ones that this pace has learnt from.
-    const knows = pace.startedAt >= releasedAt && load.paced === "capacity" && pace.narrowedAt !== undefined;
+    const foundLimit = (pace.narrowedAt ?? pace.ceiling) !== undefined;
+    const knows = foundLimit && pace.startedAt >= releasedAt && (load.paced === "capacity" || load.slow);
     if (pace.startedAt >= changedAt || knows) return pace;
   }
   const kind = load.paced || now - releasedAt < FORGET_AFTER_MS ? "cautious" : load.slow ? "slow" : "usual";
@@ -156,14 +157,17 @@ function widen(pace: Pace, { timeoutMs, maxWindow }: Limits): Pace {
   const latencyMs = round.successMs / round.successes;
   if (trial?.kind === "wider" && latencyMs > LONG_LATENCY_MS) {
     // An endpoint that queues what it cannot take gets no more done with a wider window. It only answers later.
-    const queues = latencyMs / trial.latencyMs - 1 > 0.6 * (window / trial.from - 1);
+    const queues = latencyMs / trial.latencyMs - 1 > 0.4 * (window / trial.from - 1);
     if (queues) return withCeiling(moveTo(pace, trial.from), window);
   }
   const rested = { ...pace, round: NEW_ROUND, trial: undefined, cleanRounds: pace.cleanRounds + 1 };
   if (window >= maxWindow || round.peak < window / 2) return rested;
   const passed = ceiling !== undefined && window >= ceiling;
-  // Until one widening has left the latency flat, assume that it will rise in step, and stay inside the timeout.
-  const roomy = trial ? 2 : Math.min(Math.max((0.9 * timeoutMs) / latencyMs, 1.25), 2);
+  // Unless the last widening left the latency flat, assume that it will rise in step, and stay inside the timeout.
+  const wasFlat = trial?.kind === "wider" && latencyMs < 1.1 * trial.latencyMs;
+  const roomy = wasFlat
+    ? 2
+    : Math.min(Math.max((0.9 * timeoutMs) / Math.max(latencyMs, latencyOf(pace)), 1.25), 2);
   const factor = ceiling === undefined || passed ? roomy : 1.25;
   const wider = window < 1 ? Math.min(window * factor, 1) : Math.max(Math.floor(window * factor), window + 1);
   if (ceiling !== undefined && !passed && wider >= ceiling && rested.cleanRounds <= pace.patience)

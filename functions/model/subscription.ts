@@ -61,7 +61,7 @@ export interface Load {
   /** Goes up with each slow answer and down with each quick one. */
   slowness?: number;
   slow?: true;
-  /** When it last became `paced` or `slow`. */
+  /** When publishers last stopped sending to it, or its URL changed. The runner then chooses a new window. */
   changedAt?: number;
   /** The end of the endpoint's Retry-After. */
   pausedUntil?: number;

@@ -57,6 +57,20 @@ test.each([5, 30])("so is one that answers 429 past %i a second", (perSecond) =>
   walk(async ({ endpoint }) => expectCapacityUsed(await endpoint(limiting(perSecond)), perSecond)),
 );
 
+test("a queueing receiver whose answers hover around 5 s is kept as busy, while publishers keep coming", () =>
+  walk(async ({ endpoint, sleep }) => {
+    const hovering = await endpoint(queueing(50, 3000));
+    const publishing = [];
+    for (let batch = 0; batch < 30; batch++) {
+      publishing.push(hovering.publish(100));
+      await sleep(4 * SECOND);
+    }
+    await Promise.all(publishing);
+    await hovering.drain();
+    expect(hovering.events().length / 3000).toBeLessThanOrEqual(1.25);
+    expect(3000 / (busyMs(hovering.events()) / SECOND) / (50 / 3)).toBeGreaterThanOrEqual(0.7);
+  }));
+
 test("500 events on a short policy, to a receiver that takes 8, leave no dead letter", () =>
   walk(async ({ endpoint, sleep }) => {
     const small = await endpoint(refusing(8, 200), { retryPolicy: [1, 2, 4, 8] });
