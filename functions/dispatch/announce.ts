@@ -3,6 +3,7 @@ import { perInvocation } from "../async/per-invocation.ts";
 import { together } from "../async/together.ts";
 import { nextCheckAt } from "../model/checks.ts";
 import { holdsQueue } from "../model/flow.ts";
+import { createdAtOf } from "../model/ids.ts";
 import { type Announcement, type Arrival, expect, type Runner } from "../model/runner.ts";
 import type { Subscription, SubscriptionRef } from "../model/subscription.ts";
 import { earliest, NEVER, SECOND_MS } from "../model/time.ts";
@@ -30,7 +31,7 @@ export function checkAtOf(
 }
 
 interface Notice extends Announcement {
-  /** The arrivals are on hold. A runner that is due at all will stay so, and the hold's end wakes it. */
+  /** The arrivals are new, and on hold. A runner that is due at all will stay so, and the hold's end wakes it. */
   held?: boolean;
 }
 
@@ -96,10 +97,10 @@ export function announceAndSave(
 ): Promise<Webhook | undefined> {
   const save = (): Promise<Webhook | undefined> => saveWebhook(call.table, webhook, call.clock.now());
   if (webhook.state.kind === "sending" || webhook.state.kind === "sent") return save();
-  const queued = webhook.state.kind === "queued";
+  const isNew = webhook.state.kind === "queued" && webhook.state.since === createdAtOf(webhook.id);
   const arrival = arrivalOf(webhook, Math.max(call.clock.now(), subscription.load.pausedUntil ?? 0));
   const checkAt = checkAtOf(call, subscription);
   if (!arrival && checkAt === undefined) return save();
-  const notice = { arrivals: arrival ? [arrival] : [], checkAt, held: queued && holdsQueue(subscription) };
+  const notice = { arrivals: arrival ? [arrival] : [], checkAt, held: isNew && holdsQueue(subscription) };
   return announce(call, subscription, notice, save);
 }

@@ -161,6 +161,19 @@ test("a backfill of a type that fails with 500 delays other types by one check, 
     expect(picky.count("sent")).toBe(4);
   }));
 
+test("a webhook that was waiting before its endpoint was disabled fails when that hold is seven days old", () =>
+  walk(async ({ endpoint, sleep }) => {
+    const paused = await endpoint(() => ({ status: 429, retryAfterMs: 5 * MINUTE }));
+    await paused.publish();
+    await paused.publish();
+    await sleep(2 * MINUTE);
+    await paused.setStatus("DISABLED");
+    await sleep(7 * DAY - MINUTE);
+    expect(paused.count("failed")).toBe(0);
+    await sleep(MINUTE + 2 * SECOND);
+    expect(paused.rows()[1].failureReason).toBe("held_too_long");
+  }));
+
 test("ten days down: what waited seven days is a dead letter, and the rest arrives by itself", () =>
   walk(async ({ endpoint, sleep, notices }) => {
     const dead = await endpoint(DOWN);
