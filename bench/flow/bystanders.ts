@@ -11,7 +11,8 @@ import type { Scene } from "./scene.ts";
 export const ACTIONS = ["Retry", "Queued attempt", "Release", "Recover"] as const;
 export type Action = (typeof ACTIONS)[number];
 
-const EVERY_MS = 400;
+/** Any faster, and two cores are busier with the bystanders than with their neighbours. */
+const EVERY_MS = 1200;
 
 /** The requests for one event, of which the first `refusals` get a 422. Returns a wait for the one that succeeds. */
 function endpointFor({ receiver, reknock }: Scene, tenantKey: string, refusals: number) {

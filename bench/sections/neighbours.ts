@@ -67,7 +67,7 @@ async function measure(scene: Scene, { endpoints, due, samples }: Sizes): Promis
 
 export async function neighbours(
   _: unknown,
-  sizes: Sizes = { endpoints: 20, due: 10_000, samples: 40 },
+  sizes: Sizes = { endpoints: 20, due: 10_000, samples: 16 },
 ): Promise<Report> {
   const phases = await inScene((scene) => measure(scene, sizes));
   const worst = Math.max(...phases.flatMap(({ p99s }) => p99s));

@@ -15,13 +15,12 @@ interface NewJob {
   key: string;
   subscriptionKey: string;
   range?: IdRange;
-  delayMs?: number;
 }
 
 /** Does nothing if a job of this key exists. */
 export async function startJob(
   call: DispatchContext,
-  { tenant, range = ALL_IDS, delayMs = 0, ...job }: NewJob,
+  { tenant, range = ALL_IDS, ...job }: NewJob,
 ): Promise<void> {
   const now = call.clock.now();
   const draft: Job = {
@@ -30,7 +29,7 @@ export async function startJob(
     tenantKey: tenant.key,
     range,
     createdAt: now,
-    dueAt: now + delayMs,
+    dueAt: now,
     pass: 0,
     replayed: 0,
   };

@@ -112,11 +112,15 @@ export function withArrivals(runner: Runner, { arrivals, unnamed }: Announcement
     !runner.expected.some((one) => one.id === id && one.dueAt === dueAt);
   const added = arrivals.filter(isNew);
   if (!unnamed && added.length === 0) return runner;
-  const covered = (at: number): boolean => (runner.announcedAt ?? 0) + COVERS_MS > at;
+  if (unnamed && added.length === 0) {
+    // No stream of arrivals follows a wake, so the looks after it can thin out at once.
+    const announcedAt = now - COVERS_MS;
+    return (runner.announcedAt ?? 0) >= announcedAt ? runner : { ...runner, announcedAt };
+  }
   // Nobody need poll for a retry that is a minute away. Dating its announcement back spaces the looks out.
   const waitMs = unnamed ? 0 : Math.max(firstDueAt(added) - now, 0);
   const announcedAt = now - Math.min(Math.floor(waitMs / 4), MAX_BACKDATING_MS);
-  if (covered(announcedAt)) return runner;
+  if ((runner.announcedAt ?? 0) + COVERS_MS > announcedAt) return runner;
   const fit = !unnamed && runner.expected.length + added.length <= MAX_EXPECTED;
   return fit ? { ...runner, expected: [...runner.expected, ...added] } : { ...runner, announcedAt };
 }

@@ -5,7 +5,6 @@ import { startJob } from "../../jobs/start.ts";
 import type { StoredEvent } from "../../model/event.ts";
 import { idFloor, intersect, newWebhookId, webhookKeyOf } from "../../model/ids.ts";
 import type { Tenant } from "../../model/tenant.ts";
-import { SECOND_MS } from "../../model/time.ts";
 import { isExpired, isOpen, statusOf, type Webhook } from "../../model/webhook.ts";
 import { audienceOf } from "../../publish/audience.ts";
 import { markReplayed, replay, webhooksOfEvent } from "../../publish/replay.ts";
@@ -25,9 +24,6 @@ import { idempotently } from "../idempotency.ts";
 import { type Route, route } from "../route.ts";
 import { recoverRequest } from "../schemas/subscriptions.ts";
 import { jobView, webhookView, webhookWithData } from "../views.ts";
-
-/** Lets the index catch up with webhooks that failed a moment before the request. */
-const RECOVER_DELAY_MS = SECOND_MS;
 
 interface PlannedReplay {
   id: string;
@@ -143,7 +139,6 @@ export const replayRoutes: Route[] = [
         key,
         subscriptionKey: subscription.key,
         range,
-        delayMs: RECOVER_DELAY_MS,
       });
       audit(call, "subscription.recovered", { tenant: tenant.key, subscription: subscription.key, job: key });
       return json(202, { job_key: key });
