@@ -67,9 +67,13 @@ describe("a long history", () => {
     const verdicts = { ok: () => 200, dead: () => 400, late: ({ attempt }) => (attempt === 1 ? 500 : 200) };
     const { reknock, tenant, receiver, subscription } = await startScene({
       answer: (request) => (request.isPing ? 200 : verdicts[request.id.split("-")[0]](request)),
-      subscription: { retry_policy: [6 * 3600] },
+      subscription: { retry_policy: [6 * 3600], catch_up: false },
     });
-    const second = await tenant.subscribe(receiver, { event_types: ["rare"], retry_policy: [6 * 3600] });
+    const second = await tenant.subscribe(receiver, {
+      event_types: ["rare"],
+      retry_policy: [6 * 3600],
+      catch_up: false,
+    });
     const rows = [];
     for (let hour = 0; hour < 4; hour++) {
       const fieldsOf = (index) => ({

@@ -31,6 +31,8 @@ async function sceneWithDeadLetter() {
       const started = await Promise.all(
         Array.from({ length: jobs }, () => tenant.post(`${subscription.path}/recover`, range)),
       );
+      // Or the clock would give a replay the same time as the requests.
+      reknock.clock.at += 1;
       await reknock.advance(HOUR);
       const done = await Promise.all(started.map(({ body }) => tenant.get(`/v1/jobs/${body.job_key}`)));
       return done.map(({ body }) => body.replayed).sort();

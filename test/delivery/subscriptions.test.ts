@@ -82,7 +82,7 @@ test("changes made at once never undo each other", async () => {
     ...Object.assign({}, ...changes),
     headers: { "x-a": "********" },
   });
-  expect((await tenant.get(`${subscription.path}/secret`)).body).toEqual(rotated.body);
+  expect((await tenant.get(`${subscription.path}/secret`)).body.secret).toBe(rotated.body.secret);
   expect(
     (await tenant.patch(subscription.path, { filter: null, rate_limit: null, headers: null })).body,
   ).toMatchObject({ filter: null, rate_limit: null, description: "d" });

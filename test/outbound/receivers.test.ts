@@ -221,7 +221,8 @@ describe("connections", () => {
 });
 
 test("Retry-After on a 429 or 503 lengthens the next gap, to an hour at most", async () => {
-  const { reknock, receiver, publishOne } = await startScene();
+  const reknock = await startReknock();
+  const receiver = await reknock.receiver();
   const inTenMinutes = new Date(reknock.clock.at + 10 * MINUTE).toUTCString();
   for (const [status, header, gapMs] of [
     [429, "120", 2 * MINUTE],
@@ -235,7 +236,10 @@ test("Retry-After on a 429 or 503 lengthens the next gap, to an hour at most", a
   ]) {
     receiver.answer = (_request, response) =>
       void response.writeHead(status, { "retry-after": header }).end();
-    const { next_attempt_at } = await publishOne();
+    // Each has an endpoint of its own, since a Retry-After also pauses that.
+    const tenant = await reknock.tenant(`tenant-${receiver.requests.length}`);
+    await tenant.subscribe(receiver);
+    const [{ next_attempt_at }] = (await tenant.publish()).webhooks;
     expect([header, (Date.parse(`${next_attempt_at}Z`) - reknock.clock.at) / SECOND]).toEqual([
       header,
       gapMs / SECOND,

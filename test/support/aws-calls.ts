@@ -11,6 +11,12 @@ export function watchAwsCalls() {
   const network = new NodeHttpHandler({ httpAgent: { maxSockets: 256 } });
   const deployed = inject("deployedFunctions");
   const refusals = new Set();
+  const onTheWire = new Set();
+  function send(request, options) {
+    const sending = network.handle(request, options).finally(() => onTheWire.delete(sending));
+    onTheWire.add(sending);
+    return sending;
+  }
   const watcher = {
     calls: [],
     intercept: (_call, send) => send(),
@@ -37,14 +43,17 @@ export function watchAwsCalls() {
           for (const refusal of refusalsOf(call, deployed[from])) refusals.add(refusal);
           if (watcher.calls.push(call) > 5000) watcher.calls.splice(0, 4000);
           try {
-            return await watcher.intercept(call, () => network.handle(request, options));
+            return await watcher.intercept(call, () => send(request, options));
           } finally {
             call.done = true;
           }
         },
       },
     }),
-    close() {
+    async close() {
+      // dynalite throws if it is closed in the middle of a query, such as one for a page that is still polling.
+      watcher.breakWhen(() => true);
+      await Promise.allSettled(onTheWire);
       network.destroy();
       if (refusals.size > 0) throw new Error(`Not allowed by infra/roles.ts:\n${[...refusals].join("\n")}`);
     },

@@ -12,9 +12,11 @@ export function manualClock(at) {
     now: () => clock.at,
     sleep: (ms, signal) =>
       new Promise((resolve) => {
+        // Only a runner sleeps with a signal. A backoff inside a request has nobody to move the clock for it.
+        if (!signal) return resolve(false);
         const sleeper = { until: clock.at + ms, wake: () => resolve(sleepers.delete(sleeper)) };
         sleepers.add(sleeper);
-        signal?.addEventListener("abort", sleeper.wake);
+        signal.addEventListener("abort", sleeper.wake);
       }),
     get nextWakeAt() {
       return Math.min(...[...sleepers].map(({ until }) => until));

@@ -54,7 +54,7 @@ export async function startReknock({ settings = {}, resolver = loopbackResolver,
   });
   onTestFinished(async () => {
     await deployment.close();
-    aws.close();
+    await aws.close();
     await embedded?.close();
   });
   const { standIns, sources, functions, url } = deployment;

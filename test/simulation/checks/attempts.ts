@@ -14,7 +14,12 @@ function checkExtra(observer, webhook, request, subscription) {
   const counted = requests.filter(({ number }) => number < request.number);
   const last = counted.at(-1);
   const earlyMs = last.endedAt + (last.retryAfterMs ?? 0) - request.startedAt;
-  observer.require(earlyMs <= skewMs, "never early", `${key} is tried ${earlyMs} ms before its Retry-After`);
+  // Format 1 did not store it.
+  observer.require(
+    earlyMs <= skewMs || last.lambda.isOld,
+    "never early",
+    `${key} is tried ${earlyMs} ms before its Retry-After`,
+  );
 
   // What is noted about an answer may be stored as long after it as its Lambda and the network allow.
   const isRecent = (other, since) =>
