@@ -29,7 +29,7 @@ test("a call that its function's role does not allow fails the test that made it
     });
   await query("sweeper", "due");
   await query("sweeper", "state");
-  expect(aws.close).toThrow(/:\nsweeper: dynamodb:Query on \S+\/index\/state$/);
+  await expect(aws.close()).rejects.toThrow(/:\nsweeper: dynamodb:Query on \S+\/index\/state$/);
 });
 
 test("each secret, and each way to destroy data, is open only to the functions that need it", () => {

@@ -3,7 +3,7 @@ import { createServer } from "node:net";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Sender } from "../../functions/destinations/http/sender.ts";
-import { HOUR, MINUTE, SECOND, startReknock, startScene } from "../support/reknock.ts";
+import { HOUR, MINUTE, SECOND, startReknock } from "../support/reknock.ts";
 
 /** Calls `onRequest(socket, nth request on that socket)` once a request has arrived, to answer in raw bytes. */
 async function rawReceiver(onRequest, host = "127.0.0.1") {
