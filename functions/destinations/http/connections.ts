@@ -25,6 +25,16 @@ interface AgentHooks {
   ): Duplex | undefined;
 }
 
+/**
+ * TLS starts its handshake at once on a socket that is connected. If the answer comes before the request has taken
+ * the socket over, a tick later, Node 24 takes it for stray data and hangs up. So the socket is presented as TLS
+ * usually meets one: still connecting, until the next turn of the event loop.
+ */
+function connectingAgain(socket: Socket): Socket {
+  setImmediate(() => Object.assign(socket, { connecting: false }).emit("connect"));
+  return Object.assign(socket, { connecting: true });
+}
+
 /** Kept-alive sockets, pooled by address policy: one tenant's permitted socket is never another's. */
 export class Connections {
   private readonly agents = new Map<string, http.Agent>();
@@ -49,7 +59,7 @@ export class Connections {
     hooks.createConnection = (options, done) => {
       permittedAddresses(this.resolver, policy, options.host)
         .then((addresses) => dial({ addresses, port: Number(options.port), signal: options.connectSignal }))
-        .then((socket) => (secure ? startTls({ ...options, socket }) : socket))
+        .then((socket) => (secure ? startTls({ ...options, socket: connectingAgain(socket) }) : socket))
         .then(
           (socket) => done?.(null, socket),
           (error: Error) => done?.(error),
