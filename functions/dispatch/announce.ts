@@ -30,17 +30,17 @@ export function checkAtOf(
   return nextCheckAt(subscription, call.config.maxPingGapSeconds * SECOND_MS);
 }
 
-interface Notice extends Announcement {
+interface News extends Announcement {
   /** The arrivals are new, and on hold. A runner that is due at all will stay so, and the hold's end wakes it. */
   held?: boolean;
 }
 
-function tell(runner: Runner, notices: Notice[], now: number): Runner {
-  const news = notices.filter(({ held }) => !held || runner.dueAt === undefined);
-  const checkAt = earliest(...notices.map((notice) => notice.checkAt));
+function tell(runner: Runner, batch: News[], now: number): Runner {
+  const needed = batch.filter(({ held }) => !held || runner.dueAt === undefined);
+  const checkAt = earliest(...batch.map((news) => news.checkAt));
   const announcement = {
-    arrivals: news.flatMap(({ arrivals }) => arrivals),
-    unnamed: news.some(({ unnamed }) => unnamed),
+    arrivals: needed.flatMap(({ arrivals }) => arrivals),
+    unnamed: needed.some(({ unnamed }) => unnamed),
     checkAt: checkAt === NEVER ? undefined : checkAt,
   };
   return expect(runner, announcement, now);
@@ -48,28 +48,28 @@ function tell(runner: Runner, notices: Notice[], now: number): Runner {
 
 type Owner = SubscriptionRef & { tenantKey: string };
 
-const noticeQueue = perInvocation<(notice: Notice) => Promise<number | undefined>>();
+const newsQueue = perInvocation<(news: News) => Promise<number | undefined>>();
 
 /** Webhooks that arrive together share a read and a write. One caller is told the time to arm a timer for, if any. */
-function notifyRunner(call: DispatchContext, owner: Owner, notice: Notice): Promise<number | undefined> {
-  const tellAll = async (notices: Notice[]): Promise<(number | undefined)[]> => {
+function tellRunner(call: DispatchContext, owner: Owner, news: News): Promise<number | undefined> {
+  const tellAll = async (batch: News[]): Promise<(number | undefined)[]> => {
     const { before, after } = await changeRunner(call.table, owner, (runner) =>
-      tell(runner, notices, call.clock.now()),
+      tell(runner, batch, call.clock.now()),
     );
     const needsTimer = after.dueAt !== before.dueAt || after.rearmedAt !== before.rearmedAt;
-    return notices.map((_, index) => (needsTimer && index === 0 ? after.dueAt : undefined));
+    return batch.map((_, index) => (needsTimer && index === 0 ? after.dueAt : undefined));
   };
-  return noticeQueue(call, owner.key, () => batcher(tellAll, { serial: true }))(notice);
+  return newsQueue(call, owner.key, () => batcher(tellAll, { serial: true }))(news);
 }
 
 /** The timer goes out beside `write`, so that the runner seldom wakes before there is anything to find. */
 async function announce<T>(
   call: DispatchContext,
   owner: Owner,
-  notice: Notice,
+  news: News,
   write: () => Promise<T>,
 ): Promise<T> {
-  const armAt = await notifyRunner(call, owner, notice);
+  const armAt = await tellRunner(call, owner, news);
   const arming =
     armAt === undefined ? undefined : bestEffort(call, "arm timer", armRunner(call, owner, armAt));
   return (await together([write(), arming]))[0];
@@ -81,7 +81,7 @@ export function wakeRunnerNow(call: DispatchContext, owner: Owner): Promise<void
 }
 
 /** When a waiting webhook next needs its runner. */
-export function arrivalOf(webhook: Webhook, now: number): Arrival | undefined {
+function arrivalOf(webhook: Webhook, now: number): Arrival | undefined {
   const idle = belongsToRunner(webhook) ? idleStateOf(webhook) : undefined;
   return idle && { id: webhook.id, dueAt: idle.kind === "retrying" ? idle.retryAt : now };
 }
@@ -101,6 +101,6 @@ export function announceAndSave(
   const arrival = arrivalOf(webhook, Math.max(call.clock.now(), subscription.load.pausedUntil ?? 0));
   const checkAt = checkAtOf(call, subscription);
   if (!arrival && checkAt === undefined) return save();
-  const notice = { arrivals: arrival ? [arrival] : [], checkAt, held: isNew && holdsQueue(subscription) };
-  return announce(call, subscription, notice, save);
+  const news = { arrivals: arrival ? [arrival] : [], checkAt, held: isNew && holdsQueue(subscription) };
+  return announce(call, subscription, news, save);
 }

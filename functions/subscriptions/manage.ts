@@ -5,7 +5,6 @@ import { openCredentials, sealCredentials } from "../endpoints/credentials.ts";
 import { closeNow, removeRule } from "../jobs/close.ts";
 import { type Credentials, type Destination, rotate } from "../model/credentials.ts";
 import { randomHex } from "../model/ids.ts";
-import type { RetryPolicy } from "../model/retry-policy.ts";
 import type { RoutingRule } from "../model/routing.ts";
 import { nextRule, UNMOVED, withEntry } from "../model/rule-copies.ts";
 import {
@@ -31,17 +30,15 @@ export interface SubscriptionWithRule {
   rule: RoutingRule;
 }
 
-export interface NewSubscription {
+export interface NewSubscription
+  extends Pick<
+    Subscription,
+    "description" | "retryPolicy" | "timeoutSeconds" | "rateLimit" | "maxConcurrency" | "catchUp"
+  > {
   key: string;
   rule: RoutingRule;
   destination: Destination;
   secret: string;
-  description: string;
-  retryPolicy: RetryPolicy;
-  timeoutSeconds: number;
-  rateLimit?: number;
-  maxConcurrency?: number;
-  catchUp: boolean;
   verify: boolean;
 }
 
