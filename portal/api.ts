@@ -1,4 +1,4 @@
-import type { Answer } from "../functions/api/schemas/answers.ts";
+import type { Answer } from "../functions/api/answers/index.ts";
 import { type Query, withQuery } from "./router.ts";
 import { type Ending, endSession, session } from "./session.ts";
 

@@ -97,7 +97,7 @@ export interface components {
             failing_since: string | null;
             /** @description Of an attempt or a ping. Null once the endpoint works again. */
             last_error: string | null;
-            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "bad_response" | "blocked_address" | "network") | null;
+            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network") | null;
             /** @description The next automatic ping or probe. */
             next_check_at: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
@@ -139,7 +139,7 @@ export interface components {
             failing_since: string | null;
             /** @description Of an attempt or a ping. Null once the endpoint works again. */
             last_error: string | null;
-            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "bad_response" | "blocked_address" | "network") | null;
+            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network") | null;
             /** @description The next automatic ping or probe. */
             next_check_at: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
@@ -206,8 +206,8 @@ export interface components {
             attempts_made: number;
             delivered_at: string | null;
             last_error: string | null;
-            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "bad_response" | "blocked_address" | "network") | null;
-            failure_reason: ("exhausted" | "held_too_long" | "subscription_deleted" | "event_expired") | null;
+            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network") | null;
+            failure_reason: ("exhausted" | "held_too_long" | "subscription_deleted" | "event_expired" | "cancelled") | null;
             held: boolean;
             /** @description Why it is in its endpoint's queue, if it is. */
             wait_reason: ("queued" | "paced" | "down" | "pending" | "disabled" | "paused") | null;
@@ -242,7 +242,7 @@ export interface components {
             /** @description The first 1 KiB, for a failure. */
             response_body: string | null;
             error: string | null;
-            error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "bad_response" | "blocked_address" | "network") | null;
+            error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network") | null;
         };
         AttemptList: {
             data: components["schemas"]["Attempt"][];

@@ -9,8 +9,8 @@ import type { Webhook } from "../model/webhook.ts";
 import { listAttempts } from "../store/attempts.ts";
 import { readPastUrl } from "../store/past-urls.ts";
 import { readSubscriptionRecord } from "../store/subscriptions.ts";
+import type { Answer } from "./answers/index.ts";
 import type { ApiContext } from "./context.ts";
-import type { Answer } from "./schemas/answers.ts";
 import { attemptView } from "./views.ts";
 
 /** Format 1 did not number an attempt's URL, so it is known only if the subscription has had no other. */

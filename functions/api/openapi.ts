@@ -7,8 +7,8 @@ import {
   type ZodOpenApiSchemaObject,
 } from "zod-openapi";
 import { VERSION } from "../config/version.ts";
+import { ANSWERS, type AnswerName } from "./answers/index.ts";
 import type { Access, Route } from "./route.ts";
-import { ANSWERS, type AnswerName } from "./schemas/answers.ts";
 
 const WHO: Record<Access, string> = {
   public: "No token is needed.",

@@ -1,9 +1,9 @@
 import type * as z from "zod";
 import type { Tenant } from "../model/tenant.ts";
+import type { AnswerName } from "./answers/index.ts";
 import type { Principal } from "./auth.ts";
 import type { ApiContext } from "./context.ts";
 import type { GatewayRequest, Reply } from "./gateway.ts";
-import type { AnswerName } from "./schemas/answers.ts";
 
 /** Who may call a route besides the admin. `tenant` is a tenant or portal token, for its own tenant. */
 export type Access = "public" | "admin" | "publish" | "tenant";

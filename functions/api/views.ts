@@ -1,24 +1,18 @@
 import { together } from "../async/together.ts";
-import { checkAtOf } from "../dispatch/announce.ts";
-import { findWaitingSince } from "../endpoints/waiting.ts";
-import { MASK } from "../model/credentials.ts";
 import { bodyOf, eventDatetime, type Message } from "../model/event.ts";
-import { flowOf, flowReasonOf, type WaitReason, waitReasonOf } from "../model/flow.ts";
+import { type WaitReason, waitReasonOf } from "../model/flow.ts";
 import { createdAtOf, webhookKeyOf } from "../model/ids.ts";
 import type { Job } from "../model/job.ts";
 import type { Attempt } from "../model/outcome.ts";
-import { gapsOf } from "../model/retry-policy.ts";
 import type { Subscription } from "../model/subscription.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { formatTime } from "../model/time.ts";
-import { maskUrl } from "../model/url-mask.ts";
 import { attemptsMade, statusOf, type Webhook } from "../model/webhook.ts";
 import { withRawMember } from "../requests/raw-json.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import type { Token } from "../store/tokens.ts";
-import type { SubscriptionWithRule } from "../subscriptions/manage.ts";
+import type { Answer } from "./answers/index.ts";
 import type { ApiContext } from "./context.ts";
-import type { Answer } from "./schemas/answers.ts";
 
 export function timeOrNull(at: number | undefined): string | null {
   return at === undefined ? null : formatTime(at);
@@ -30,43 +24,6 @@ export function tenantView({ key, name, createdAt }: Tenant): Answer<"Tenant"> {
 
 export function tokenView({ id, createdAt }: Token): Answer<"Token"> {
   return { token_id: id, created_at: formatTime(createdAt) };
-}
-
-export async function subscriptionView(
-  call: ApiContext,
-  { subscription, rule }: SubscriptionWithRule,
-  readOnly = false,
-): Promise<Answer<"Subscription">> {
-  const waitingSince = await findWaitingSince(call, subscription);
-  const now = call.clock.now();
-  const { outage, lastError } = subscription.health;
-  const checkAt = checkAtOf(call, subscription);
-  return {
-    subscription_key: subscription.key,
-    tenant_key: subscription.tenantKey,
-    version: subscription.version,
-    url: readOnly ? maskUrl(subscription.url) : subscription.url,
-    description: subscription.description,
-    event_types: rule.eventTypes,
-    filter: rule.filter ? Object.fromEntries(rule.filter) : null,
-    retry_policy: subscription.retryPolicy,
-    retry_gaps_seconds: [...gapsOf(subscription.retryPolicy)],
-    timeout_seconds: subscription.timeoutSeconds,
-    headers: Object.fromEntries(subscription.headerNames.map((name) => [name, MASK])),
-    rate_limit: subscription.rateLimit ?? null,
-    max_concurrency: subscription.maxConcurrency ?? null,
-    catch_up: subscription.catchUp,
-    status: subscription.status,
-    status_changed_at: formatTime(subscription.statusChangedAt),
-    flow: flowOf(subscription, now),
-    flow_reason: flowReasonOf(subscription, now) ?? null,
-    waiting_since: timeOrNull(waitingSince),
-    failing_since: timeOrNull(outage?.since),
-    last_error: lastError?.message ?? null,
-    last_error_code: lastError?.code ?? null,
-    next_check_at: timeOrNull(checkAt && Math.max(checkAt, subscription.load.pausedUntil ?? 0)),
-    created_at: formatTime(subscription.createdAt),
-  };
 }
 
 /** Why a webhook is in its endpoint's queue depends on its subscription, which is read unless it is in `known`. */

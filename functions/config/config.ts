@@ -21,6 +21,10 @@ export const retryPolicySchema = z
 export const settingsSchema = z.strictObject({
   defaultRetryPolicy: retryPolicySchema.default("standard"),
   retentionDays: z.int().min(1).max(3650).default(30),
+  /** Payloads may go before the history does. */
+  payloadRetentionDays: z.int().min(1).max(3650).optional(),
+  /** An HTTP proxy for requests to endpoints. `loginSecret` names a secret that holds `user:password`. */
+  egressProxy: z.strictObject({ url: z.string(), loginSecret: z.string().optional() }).optional(),
   eventIdHeader: z.string().optional(),
   /** False only in a local run: allows `http` and private addresses. */
   publicOnly: z.boolean().default(true),

@@ -1,6 +1,6 @@
 import { sendWebhook } from "../destinations/http/signed-request.ts";
 import { noteAttempt, noteTestPing } from "../endpoints/health.ts";
-import type { Credentials } from "../model/credentials.ts";
+import type { RequestCredentials } from "../model/credentials.ts";
 import type { Message } from "../model/event.ts";
 import { webhookKeyOf } from "../model/ids.ts";
 import { attemptOf, type Outcome, type Trigger } from "../model/outcome.ts";
@@ -34,7 +34,7 @@ export function mayStart(call: DispatchContext, { webhook, subscription }: Lease
 export async function sendAttempt(
   call: DispatchContext,
   leased: Leased,
-  credentials: Credentials,
+  credentials: RequestCredentials,
 ): Promise<Outcome> {
   const { webhook, subscription, message } = leased;
   const webhookKey = webhookKeyOf(webhook.id);

@@ -1,4 +1,4 @@
-import { openCredentials } from "../endpoints/credentials.ts";
+import { openForRequests } from "../endpoints/credentials.ts";
 import { reportDeadLetter } from "../endpoints/health.ts";
 import { flowOf, triggerOf } from "../model/flow.ts";
 import type { Subscription } from "../model/subscription.ts";
@@ -61,7 +61,7 @@ export async function stage(call: DispatchContext, work: Work): Promise<Leased |
 
 /** Undefined if the lease has passed to someone else; the attempt then does not count. */
 async function attempt(call: DispatchContext, leased: Leased): Promise<Webhook | undefined> {
-  const credentials = await openCredentials(call, leased.subscription);
+  const credentials = await openForRequests(call, leased.subscription);
   if (!mayStart(call, leased))
     return announceAndSave(call, leased.subscription, park(leased.webhook, call.clock.now()));
   const outcome = await sendAttempt(call, leased, credentials);

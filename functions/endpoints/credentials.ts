@@ -1,4 +1,4 @@
-import type { Credentials } from "../model/credentials.ts";
+import type { Credentials, RequestCredentials } from "../model/credentials.ts";
 import type { Subscription, SubscriptionRef } from "../model/subscription.ts";
 import type { EndpointContext } from "./context.ts";
 
@@ -7,6 +7,13 @@ export function openCredentials(
   { tenantId, key, sealed }: Subscription,
 ): Promise<Credentials> {
   return call.keyring.open<Credentials>(sealed, `${tenantId}#${key}`);
+}
+
+export function openForRequests(
+  call: EndpointContext,
+  subscription: Subscription,
+): Promise<RequestCredentials> {
+  return openCredentials(call, subscription);
 }
 
 export function sealCredentials(

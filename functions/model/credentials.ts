@@ -1,10 +1,41 @@
-/** The parts of a subscription that are stored encrypted. */
-export interface Credentials {
+export interface SigningSecret {
+  /** As its owner sees it. */
   secret: string;
-  oldSecrets: { secret: string; until: number }[];
+  /** It was brought along as `plain_secret`, and its own bytes are the key. */
+  plain?: true;
+}
+
+/** An OAuth2 client, for the client credentials grant. */
+export interface OAuth2Client {
+  tokenUrl: string;
+  clientId: string;
+  clientSecret: string;
+  scope?: string;
+  audience?: string;
+  authMethod: "basic" | "body";
+}
+
+/** In PEM. `ca` replaces the public roots. */
+export interface TlsMaterial {
+  /** Changes whenever the rest does. */
+  id: string;
+  ca?: string;
+  cert?: string;
+  key?: string;
+}
+
+/** The parts of a subscription that are stored encrypted. */
+export interface Credentials extends SigningSecret {
+  oldSecrets: (SigningSecret & { until: number })[];
+  oauth2?: OAuth2Client;
   headers: [name: string, value: string][];
   /** From the URL, still percent-encoded. */
   password?: string;
+}
+
+/** All that a request needs. TLS material is stored apart, since every change of health rewrites the rest. */
+export interface RequestCredentials extends Credentials {
+  tls?: TlsMaterial;
 }
 
 export const MAX_OLD_SECRETS = 10;
@@ -12,11 +43,9 @@ export const MAX_OLD_SECRETS = 10;
 /** Stands in for a header's value in answers. Sent back in a change, it means "as it was". */
 export const MASK = "********";
 
-export function signingSecrets(credentials: Credentials, now: number): string[] {
-  return [
-    credentials.secret,
-    ...credentials.oldSecrets.filter((old) => old.until > now).map((old) => old.secret),
-  ];
+/** Newest first. */
+export function signingSecrets(credentials: Credentials, now: number): SigningSecret[] {
+  return [credentials, ...credentials.oldSecrets.filter((old) => old.until > now)];
 }
 
 export function rotate(

@@ -11,6 +11,15 @@ export const ERROR_CODES = [
   "certificate_incomplete",
   "certificate_name",
   "tls",
+  /** The endpoint asked for a client certificate and we had none, or it refused the one that we showed. */
+  "client_certificate_required",
+  "client_certificate_refused",
+  /** The OAuth2 server refused the client, or gave no token; or the endpoint refused a new token. */
+  "oauth2_client_refused",
+  "oauth2_unavailable",
+  "oauth2_token_refused",
+  /** The platform's egress proxy could not be reached, or would not connect. */
+  "proxy",
   "bad_response",
   "blocked_address",
   "network",

@@ -1,4 +1,5 @@
 import { createHmac, randomBytes } from "node:crypto";
+import type { SigningSecret } from "./credentials.ts";
 
 const PREFIX = "whsec_";
 
@@ -17,9 +18,9 @@ export function isSigningSecret(secret: string): boolean {
 }
 
 /** The `webhook-signature` header of Standard Webhooks v1, with one signature for each secret. */
-export function sign(secrets: string[], id: string, timestampSeconds: number, body: Buffer): string {
+export function sign(secrets: SigningSecret[], id: string, timestampSeconds: number, body: Buffer): string {
   return secrets
-    .map((secret) => {
+    .map(({ secret }) => {
       const mac = createHmac("sha256", keyOf(secret)).update(`${id}.${timestampSeconds}.`).update(body);
       return `v1,${mac.digest("base64")}`;
     })

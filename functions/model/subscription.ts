@@ -95,6 +95,8 @@ export interface Subscription extends SubscriptionRef {
   rateLimit?: number;
   maxConcurrency?: number;
   catchUp: boolean;
+  /** The key of its format. Absent for the built-in `reknock`. */
+  format?: string;
   headerNames: string[];
   /** Encrypted `Credentials`. */
   sealed: string;

@@ -11,6 +11,7 @@ export const FAILURE_REASONS = [
   "held_too_long",
   "subscription_deleted",
   "event_expired",
+  "cancelled",
 ] as const;
 export type FailureReason = (typeof FAILURE_REASONS)[number];
 

@@ -116,6 +116,39 @@ export const ERRORS = {
     "The settings have changed since the version in If-Match. Read them again.",
     "As configurações mudaram desde a versão em If-Match. Leia-as novamente.",
   ],
+  formatNotFound: [404, 121, "Format not found.", "Formato não encontrado."],
+  formatInUse: [409, 122, "The format is in use: {detail}.", "O formato está em uso."],
+  certificateNotFound: [404, 123, "Client certificate not found.", "Certificado de cliente não encontrado."],
+  certificateInUse: [
+    409,
+    124,
+    "The client certificate is in use: {detail}.",
+    "O certificado de cliente está em uso.",
+  ],
+  externalIdTaken: [
+    409,
+    125,
+    "Another subscription has this external_id.",
+    "Outra assinatura tem este external_id.",
+  ],
+  pingsOff: [
+    409,
+    126,
+    "This subscription's format has pings turned off.",
+    "O formato desta assinatura não envia pings.",
+  ],
+  tenantPaused: [
+    409,
+    127,
+    "Delivery is paused for this tenant.",
+    "As entregas estão pausadas para este tenant.",
+  ],
+  payloadGone: [
+    409,
+    128,
+    "The event's data has been erased or has expired, so it cannot be sent again.",
+    "Os dados do evento foram apagados ou expiraram, e ele não pode ser reenviado.",
+  ],
 } as const satisfies Record<string, [number, number, string, string]>;
 
 export function errorCode(number: number): string {

@@ -26,6 +26,9 @@ const PREFIX = {
   job: "J",
   tally: "C",
   idempotency: "I",
+  tls: "M",
+  format: "F",
+  certificate: "P",
 } as const;
 
 function each(count: number, name: (shard: number) => string): string[] {
@@ -72,6 +75,13 @@ export const keys = {
     pk: `${PREFIX.idempotency}#${tenantId}`,
     sk: name,
   }),
+  tls: (tenantId: string, name: string): Key => ({ pk: `${PREFIX.tls}#${tenantId}`, sk: name }),
+  /** Formats and client certificates are the platform's, and belong to no tenant. */
+  format: (partition: string, name: string): Key => ({ pk: `${PREFIX.format}#${partition}`, sk: name }),
+  certificate: (partition: string, name: string): Key => ({
+    pk: `${PREFIX.certificate}#${partition}`,
+    sk: name,
+  }),
   event(tenantId: string, eventId: string): Key {
     const sk = canonicalKey(eventId);
     return { pk: sharded(PREFIX.event, tenantId, hash("sha256", sk)), sk };
@@ -84,14 +94,21 @@ export function webhookPartitions(tenantId: string): string[] {
 
 /** Everything that a tenant owns. Jobs come last, since the job that erases them is among them. */
 export function partitionsOf(tenantId: string): string[] {
-  const { token, subscription, runner, pastUrl, rate, idempotency, tally, webhook, event, attempt, job } =
-    PREFIX;
+  const whole = [
+    "token",
+    "subscription",
+    "tls",
+    "runner",
+    "pastUrl",
+    "rate",
+    "idempotency",
+    "tally",
+  ] as const;
+  const inShards = ["webhook", "event", "attempt"] as const;
   return [
-    ...[token, subscription, runner, pastUrl, rate, idempotency, tally].map(
-      (prefix) => `${prefix}#${tenantId}`,
-    ),
-    ...[webhook, event, attempt].flatMap((prefix) => allShards(prefix, tenantId)),
-    `${job}#${tenantId}`,
+    ...whole.map((kind) => `${PREFIX[kind]}#${tenantId}`),
+    ...inShards.flatMap((kind) => allShards(PREFIX[kind], tenantId)),
+    `${PREFIX.job}#${tenantId}`,
   ];
 }
 

@@ -246,6 +246,7 @@ export const EN = {
       exhausted: "Every attempt failed, so it will not be retried.",
       held_too_long: "It was held for 7 days, and the endpoint did not come back.",
       subscription_deleted: "The endpoint was deleted before this could be delivered.",
+      cancelled: "Its sender cancelled it.",
       event_expired: "Its event had left the history before it could be delivered.",
     },
     lastAttemptTitle: "Use the last attempt now?",

@@ -84,6 +84,30 @@ export const FAILURES_EN: Failures = {
       "The address is not allowed",
       "The URL leads to a private or reserved address. Use an https URL whose name resolves only to public addresses.",
     ],
+    client_certificate_required: [
+      "Your server asked for a client certificate",
+      "Add a certificate and its key in this endpoint's settings.",
+    ],
+    client_certificate_refused: [
+      "Your server refused the client certificate",
+      "Check that it trusts the certificate's issuer, and that the certificate has not expired.",
+    ],
+    oauth2_client_refused: [
+      "Your token server refused the client",
+      "Check the client ID, client secret and scope in this endpoint's settings.",
+    ],
+    oauth2_unavailable: [
+      "Your token server gave no token",
+      "Check the token URL, and that the server is running.",
+    ],
+    oauth2_token_refused: [
+      "Your server refused a new access token",
+      "Check that the scope and audience are those that it expects.",
+    ],
+    proxy: [
+      "The request did not get through our proxy",
+      "Check that your server can be reached from the internet. If it can, the fault is ours.",
+    ],
     network: [
       "The connection failed",
       "This is often brief. If it goes on, check that your server can be reached from the internet.",

@@ -71,6 +71,30 @@ export const FAILURES_PT_BR: Failures = {
       "O endereço não é permitido",
       "A URL leva a um endereço privado ou reservado. Use uma URL https cujo nome aponte apenas para endereços públicos.",
     ],
+    client_certificate_required: [
+      "Seu servidor pediu um certificado de cliente",
+      "Adicione um certificado e a chave dele nas configurações deste endpoint.",
+    ],
+    client_certificate_refused: [
+      "Seu servidor recusou o certificado de cliente",
+      "Confira se ele confia no emissor do certificado e se o certificado não expirou.",
+    ],
+    oauth2_client_refused: [
+      "Seu servidor de tokens recusou o cliente",
+      "Confira o ID do cliente, o segredo e o escopo nas configurações deste endpoint.",
+    ],
+    oauth2_unavailable: [
+      "Seu servidor de tokens não emitiu um token",
+      "Confira a URL de tokens e se o servidor está no ar.",
+    ],
+    oauth2_token_refused: [
+      "Seu servidor recusou um token de acesso novo",
+      "Confira se o escopo e a audiência são os que ele espera.",
+    ],
+    proxy: [
+      "A requisição não passou pelo nosso proxy",
+      "Confira se o servidor está acessível pela internet. Se estiver, a falha é nossa.",
+    ],
     network: [
       "A conexão falhou",
       "Costuma ser passageiro. Se continuar, confira se o servidor está acessível pela internet.",

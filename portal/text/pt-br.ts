@@ -249,6 +249,7 @@ export const PT_BR: Text = {
       exhausted: "Todas as tentativas falharam, e não haverá outras.",
       held_too_long: "Ficou retido por 7 dias e o endpoint não voltou.",
       subscription_deleted: "O endpoint foi excluído antes da entrega.",
+      cancelled: "O remetente cancelou o envio.",
       event_expired: "O evento saiu do histórico antes da entrega.",
     },
     lastAttemptTitle: "Usar a última tentativa agora?",

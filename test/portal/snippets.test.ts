@@ -52,7 +52,7 @@ for (const [language, snippet] of Object.entries(SNIPPETS)) {
         signature: headers["webhook-signature"],
         body,
       };
-      const signedAt = (at) => ({ at: String(at), signature: sign([secret], id, at, Buffer.from(body)) });
+      const signedAt = (at) => ({ at: String(at), signature: sign([{ secret }], id, at, Buffer.from(body)) });
       const accepted = [{}, { secret: subscription.secret }];
       const refused = [
         { secret: newSigningSecret() },

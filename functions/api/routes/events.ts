@@ -7,11 +7,11 @@ import { documentedBatchRequest, publishRequest } from "../../requests/event-sch
 import { requireEvent, requireTenant } from "../../requests/lookups.ts";
 import { type Addressed, readBatch, readPublication } from "../../requests/publication.ts";
 import { withRawMember } from "../../requests/raw-json.ts";
+import type { Answer } from "../answers/index.ts";
 import type { ApiContext } from "../context.ts";
 import { asApiError } from "../faults.ts";
 import { type GatewayRequest, json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
-import type { Answer } from "../schemas/answers.ts";
 import { eventView } from "../views.ts";
 
 function urgencyOf({ headers }: GatewayRequest): Urgency {

@@ -17,6 +17,7 @@ import {
   word,
 } from "../../requests/fields.ts";
 import { readEvent } from "../../store/events.ts";
+import type { Answer } from "../answers/index.ts";
 import type { ApiContext } from "../context.ts";
 import { encodeCursor, type ListQuery, resumeList } from "../cursor.ts";
 import {
@@ -28,7 +29,6 @@ import {
   type Reply,
 } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
-import type { Answer } from "../schemas/answers.ts";
 import { webhookView, webhookWithData } from "../views.ts";
 
 const MAX_PAGE_SIZE = 100;

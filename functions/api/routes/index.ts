@@ -1,6 +1,8 @@
 import { json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
+import { certificateRoutes } from "./certificates.ts";
 import { eventRoutes } from "./events.ts";
+import { formatRoutes } from "./formats.ts";
 import { historyRoutes } from "./history.ts";
 import { metaRoutes } from "./meta.ts";
 import { portalRoutes } from "./portal.ts";
@@ -18,6 +20,8 @@ export const ROUTES: Route[] = [
   ...replayRoutes,
   ...subscriptionRoutes,
   ...secretRoutes,
+  ...formatRoutes,
+  ...certificateRoutes,
   ...tenantRoutes,
   ...tokenRoutes,
   ...metaRoutes,

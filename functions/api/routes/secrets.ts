@@ -35,7 +35,7 @@ export const secretRoutes: Route[] = [
       const [secret, ...old_secrets] = signingSecrets(
         await openCredentials(call, subscription),
         call.clock.now(),
-      );
+      ).map((one) => one.secret);
       audit(call, "secret.revealed", { tenant: subscription.tenantKey, subscription: subscription.key });
       return json(200, { secret, old_secrets });
     },

@@ -19,15 +19,16 @@ import {
 } from "../../subscriptions/manage.ts";
 import { pingNow } from "../../subscriptions/ping.ts";
 import { type SubscriptionChange, updateSubscription } from "../../subscriptions/update.ts";
+import type { Answer } from "../answers/index.ts";
 import type { ApiContext } from "../context.ts";
 import { checkDestination, requireDestination } from "../destination.ts";
 import { type GatewayRequest, json, type Reply } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
 import { type Route, route } from "../route.ts";
-import type { Answer } from "../schemas/answers.ts";
 import { changeRequest, createRequest } from "../schemas/subscriptions.ts";
+import { subscriptionView } from "../subscription-view.ts";
 import { requireVersion, versioned } from "../versions.ts";
-import { subscriptionView, webhookWithData } from "../views.ts";
+import { webhookWithData } from "../views.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 15;
 /** The largest subscriptions, escaped, fit a Lambda response at this many. */

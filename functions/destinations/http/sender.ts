@@ -1,5 +1,6 @@
 import http, { type ClientRequest, type IncomingMessage, type RequestOptions } from "node:http";
 import https from "node:https";
+import type { OAuth2Client, TlsMaterial } from "../../model/credentials.ts";
 import type { Failure, Outcome } from "../../model/outcome.ts";
 import type { Clock } from "../../model/time.ts";
 import { type AddressPolicy, hostOf, refuseUrl } from "./address-guard.ts";
@@ -14,6 +15,9 @@ export interface OutboundRequest {
   body: Buffer;
   timeoutMs: number;
   policy: AddressPolicy;
+  tenantId: string;
+  tls?: TlsMaterial;
+  oauth2?: OAuth2Client;
 }
 
 type Answer = Pick<Outcome, "status" | "failure">;

@@ -1,7 +1,7 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { Config } from "../../config/config.ts";
 import { VERSION } from "../../config/version.ts";
-import { type Credentials, signingSecrets } from "../../model/credentials.ts";
+import { type Credentials, type RequestCredentials, signingSecrets } from "../../model/credentials.ts";
 import { bodyOf, type Message } from "../../model/event.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import { sign } from "../../model/signature.ts";
@@ -18,7 +18,7 @@ export interface HttpContext {
 
 export interface WebhookRequest {
   subscription: Subscription;
-  credentials: Credentials;
+  credentials: RequestCredentials;
   message: Message;
   webhookKey: string;
   attemptNumber: number;
@@ -54,6 +54,8 @@ export async function sendWebhook(call: HttpContext, request: WebhookRequest): P
   if (login) headers.authorization = `Basic ${login}`;
   const policy = addressPolicyFor(call.config, subscription.tenantKey);
   const timeoutMs = subscription.timeoutSeconds * SECOND_MS;
-  const outcome = await call.sender.send({ url, headers, body, policy, timeoutMs });
+  const { tls, oauth2 } = credentials;
+  const { tenantId } = subscription;
+  const outcome = await call.sender.send({ url, headers, body, policy, timeoutMs, tenantId, tls, oauth2 });
   return { ...outcome, urlVersion: subscription.urlVersion };
 }

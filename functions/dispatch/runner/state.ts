@@ -1,7 +1,7 @@
 import type { Tasks } from "../../async/tasks.ts";
-import { openCredentials } from "../../endpoints/credentials.ts";
+import { openForRequests } from "../../endpoints/credentials.ts";
 import { changeHealth } from "../../endpoints/health.ts";
-import type { Credentials } from "../../model/credentials.ts";
+import type { RequestCredentials } from "../../model/credentials.ts";
 import { holdsQueue } from "../../model/flow.ts";
 import type { Runner } from "../../model/runner.ts";
 import type { Subscription } from "../../model/subscription.ts";
@@ -15,7 +15,7 @@ import { Line } from "./line.ts";
 export interface Start {
   runner: Runner;
   subscription: Subscription;
-  credentials: Credentials;
+  credentials: RequestCredentials;
   resources: Resources;
 }
 
@@ -28,7 +28,7 @@ export class StepState {
   readonly line: Line;
   /** At most half a second old. The two always belong together. */
   subscription: Subscription;
-  credentials: Credentials;
+  credentials: RequestCredentials;
   probed: Runner["probed"];
   expiry: Runner["expiry"];
   /** The step has given up its lease, and is only waiting for its last requests. */
@@ -70,7 +70,7 @@ export class StepState {
     if (!subscription || subscription.rev === this.latest.rev) return;
     this.latest = subscription;
     if (subscription.sealed !== this.subscription.sealed) {
-      const credentials = await openCredentials(this.call, subscription);
+      const credentials = await openForRequests(this.call, subscription);
       if (this.latest !== subscription) return;
       this.credentials = credentials;
     }

@@ -1,6 +1,6 @@
 import { perInvocation } from "../../async/per-invocation.ts";
 import { together } from "../../async/together.ts";
-import { openCredentials } from "../../endpoints/credentials.ts";
+import { openForRequests } from "../../endpoints/credentials.ts";
 import { isRunning, type Runner } from "../../model/runner.ts";
 import type { Subscription, SubscriptionRef } from "../../model/subscription.ts";
 import type { Tenant } from "../../model/tenant.ts";
@@ -25,7 +25,7 @@ interface Found {
 }
 
 async function runStep(call: DispatchContext, found: Found): Promise<void> {
-  const credentials = await openCredentials(call, found.subscription);
+  const credentials = await openForRequests(call, found.subscription);
   const runner = await takeLease(call, found.runner, found.subscription);
   if (!runner) return;
   const resources = resourcesOf(call, "", () => ({ steps: 0, sockets: 0, payloadBytes: 0 }));

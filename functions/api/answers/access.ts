@@ -1,0 +1,22 @@
+import * as z from "zod";
+import { nextCursor, time } from "./fields.ts";
+
+const tenant = z.object({ tenant_key: z.string(), name: z.string().nullable(), created_at: time });
+const token = z.object({ token_id: z.string(), created_at: time });
+
+export const ACCESS_ANSWERS = {
+  Health: z.object({ status: z.literal("ok"), version: z.string(), paused: z.boolean() }),
+  Identity: z.object({
+    kind: z.enum(["admin", "tenant", "portal"]),
+    tenant_key: z.string().nullable(),
+    tenant_name: z.string().nullable(),
+    read_only: z.boolean(),
+    expires_at: time.nullable(),
+  }),
+  Tenant: tenant,
+  TenantList: z.object({ data: z.array(tenant), pagination: nextCursor }),
+  Token: token,
+  TokenList: z.object({ data: z.array(token) }),
+  NewToken: token.extend({ token: z.string().describe("Shown only once.") }),
+  PortalLink: z.object({ url: z.string(), token: z.string(), expires_at: time }),
+};
