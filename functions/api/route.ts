@@ -31,7 +31,9 @@ export interface Route<Query = unknown, Body = unknown> {
   operationId: string;
   summary: string;
   access: Access;
-  /** A GET that a read-only portal token may not make. */
+  /** An admin route that a console link may use too, unless it is read-only. */
+  desk?: true;
+  /** A GET that support tokens and links other than a full portal link may not make. */
   revealsSecret?: true;
   /** Takes an `Idempotency-Key` header. */
   idempotent?: true;
