@@ -3,10 +3,12 @@ import type { WarmThroughput } from "aws-cdk-lib/aws-dynamodb";
 import type { ISecurityGroup, IVpc, SubnetSelection } from "aws-cdk-lib/aws-ec2";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import { RetentionDays } from "aws-cdk-lib/aws-logs";
+import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import ipaddr from "ipaddr.js";
 import * as z from "zod";
 import { refuseHeaderName } from "../functions/api/schemas/destination.ts";
+import { refusePayloadRetention, refuseProxyUrl } from "../functions/config/checks.ts";
 import {
   concurrencyCaps,
   DEFAULT_TOTAL_CONCURRENCY,
@@ -79,6 +81,22 @@ const portal = z.strictObject({
     .optional(),
 });
 
+const LOGIN_IN_URL = /^[^/]*\/\/.*@/s;
+
+const egressProxy = z.strictObject({
+  url: text(refuseProxyUrl).refine(
+    // Also where CloudFormation fills in the password, since it would end up in the functions' environment.
+    (url) => !LOGIN_IN_URL.test(url),
+    "must hold no login; put user:password in a secret, and pass that as login",
+  ),
+  login: z
+    .custom<ISecret>(
+      (value) => typeof (value as ISecret | null)?.grantRead === "function",
+      "must be a Secrets Manager secret",
+    )
+    .optional(),
+});
+
 /** The range that Lambda accepts for an event source. */
 const cap = z.int().min(2).max(MAX_QUEUE_CONCURRENCY).optional();
 
@@ -102,7 +120,12 @@ const concurrency = z
   });
 
 const shape = {
-  ...settingsSchema.pick({ defaultRetryPolicy: true, retentionDays: true, paused: true }).shape,
+  ...settingsSchema.pick({
+    defaultRetryPolicy: true,
+    retentionDays: true,
+    payloadRetentionDays: true,
+    paused: true,
+  }).shape,
   eventIdHeader: text(refuseHeaderName).optional(),
   portal: portal.optional(),
   domain: z
@@ -131,6 +154,7 @@ const shape = {
       z.strictObject({ cidr: text(refuseCidr), tenants: z.array(anyTenantKey).min(1, "must name a tenant") }),
     )
     .optional(),
+  egressProxy: egressProxy.optional(),
   kmsKey: object<IKey>("a KMS key").optional(),
   adopt: z
     .strictObject({
@@ -165,6 +189,8 @@ const propsSchema = z.strictObject(shape).superRefine((props, context) => {
     if (props.securityGroups) refuse("securityGroups", "needs vpc");
     if (props.privateRanges?.length) refuse("privateRanges", "needs vpc, or nothing can reach them");
   }
+  const tooLong = refusePayloadRetention(props.payloadRetentionDays, props.retentionDays);
+  if (tooLong) refuse("payloadRetentionDays", tooLong);
   if (props.adopt && props.warmThroughput) refuse("warmThroughput", "cannot be set on an adopted table");
 });
 
@@ -181,7 +207,21 @@ export function checkProps(path: string, props: ReknockProps): CheckedProps {
 
 /** `publicOnly` is left out on purpose: it defaults to true, and no prop can turn it off. */
 export function settingsOf(props: CheckedProps): SettingsInput {
-  const { defaultRetryPolicy, retentionDays, eventIdHeader, privateRanges, paused, portal, domain } = props;
-  const publicUrl = domain && `https://${domain.name}`;
-  return { defaultRetryPolicy, retentionDays, eventIdHeader, privateRanges, paused, portal, publicUrl };
+  const { defaultRetryPolicy, retentionDays, payloadRetentionDays, eventIdHeader, privateRanges } = props;
+  const { paused, portal, domain, egressProxy } = props;
+  return {
+    defaultRetryPolicy,
+    retentionDays,
+    payloadRetentionDays,
+    eventIdHeader,
+    privateRanges,
+    paused,
+    portal,
+    publicUrl: domain && `https://${domain.name}`,
+    egressProxy: egressProxy && {
+      url: egressProxy.url,
+      // Secrets Manager misreads a partial ARN whose name ends like a suffix, as "proxy-secret" does.
+      loginSecret: egressProxy.login?.secretFullArn ?? egressProxy.login?.secretName,
+    },
+  };
 }

@@ -3,6 +3,7 @@ export type {
   ApiThrottle,
   Concurrency,
   CustomDomain,
+  EgressProxy,
   PortalBranding,
   PrivateRange,
   ReknockProps,

@@ -4,6 +4,7 @@ import type { ISecurityGroup, IVpc, SubnetSelection } from "aws-cdk-lib/aws-ec2"
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { IHostedZone } from "aws-cdk-lib/aws-route53";
+import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 
 /** A published schedule, or your own gaps in seconds: up to 20, and 7 days in all. */
@@ -14,6 +15,13 @@ export interface PrivateRange {
   readonly cidr: string;
   /** The tenants that may deliver into it. */
   readonly tenants: string[];
+}
+
+export interface EgressProxy {
+  /** Such as `http://proxy.example.com:3128`, with no login in it. */
+  readonly url: string;
+  /** Holds `user:password` as plain text, not percent-encoded. The functions read it when they run. */
+  readonly login?: ISecret;
 }
 
 export interface PortalBranding {
@@ -65,6 +73,8 @@ export interface ReknockProps {
   readonly defaultRetryPolicy?: RetryPolicy;
   /** How long history is kept. An open webhook never expires. @default 30 */
   readonly retentionDays?: number;
+  /** How long payloads are kept, if less. An open webhook keeps its own. @default retentionDays */
+  readonly payloadRetentionDays?: number;
   /** One more header that carries the event id, such as `X-Event-Id`. */
   readonly eventIdHeader?: string;
   /** Stops all delivery. Events are still accepted and stored. @default false */
@@ -84,6 +94,8 @@ export interface ReknockProps {
   readonly securityGroups?: ISecurityGroup[];
   /** Exceptions to the rule that an endpoint's address is public. Needs `vpc`. */
   readonly privateRanges?: PrivateRange[];
+  /** Requests to endpoints go through this proxy. Calls to AWS do not. */
+  readonly egressProxy?: EgressProxy;
 
   /** Encrypts the table, the secrets and the ingest queues. @default keys that AWS manages */
   readonly kmsKey?: IKey;

@@ -53,7 +53,7 @@ export class Reknock extends Construct {
     });
     const storage = new Storage(this, "Storage", props);
     const queues = new Queues(this, "Queues", instance, props);
-    const resources = { storage, queues, kmsKey: props.kmsKey };
+    const resources = { storage, queues, kmsKey: props.kmsKey, proxyLogin: props.egressProxy?.login };
     const { settings, apiFolder } = moveLogoToCode(settingsOf(props));
     const environment = environmentOf(instance, resources, settings);
     const functions = new Functions(this, "Functions", { props, resources, environment, apiFolder });

@@ -1,6 +1,7 @@
 import { Stack } from "aws-cdk-lib";
 import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
+import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import type { Construct } from "constructs";
 import { DUE_INDEX, type IndexSchema, STATE_INDEX } from "../functions/store/schema.ts";
 import { acknowledge } from "./acknowledge.ts";
@@ -14,6 +15,7 @@ export interface Resources {
   storage: Storage;
   queues: Queues;
   kmsKey?: IKey;
+  proxyLogin?: ISecret;
 }
 
 function allow(
@@ -66,6 +68,7 @@ export function createRole(scope: Construct, name: FunctionName, resources: Reso
   const role = new Role(scope, "Role", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
   for (const statement of statementsFor(name, resources)) role.addToPolicy(statement);
   resources.kmsKey?.grant(role, "kms:Decrypt", ...(name === "ingest" ? ["kms:GenerateDataKey"] : []));
+  if (name !== "sweeper") resources.proxyLogin?.grantRead(role);
   acknowledge(
     role,
     "IAM5",

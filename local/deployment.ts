@@ -31,6 +31,8 @@ export interface DeploymentOptions {
   tableName?: string;
   port?: number;
   settings?: SettingsInput;
+  /** `login` is `user:password`. */
+  egressProxy?: { url: string; login?: string };
   clock?: Clock;
   resolver?: Resolver;
   writeLog(line: string, from: FunctionName): void;
@@ -65,6 +67,8 @@ export const LOCAL_AWS = {
   credentials: { accessKeyId: "local", secretAccessKey: "local" },
 };
 
+export const PROXY_LOGIN_SECRET = "egress-proxy-login";
+
 export function localEnvironment(
   { queues }: StandIns,
   tableName: string,
@@ -88,7 +92,7 @@ export function localEnvironment(
 
 /** The deployed handlers, wired to a DynamoDB endpoint and to stand-ins for everything else. */
 export async function deployLocally(options: DeploymentOptions): Promise<Deployment> {
-  const { clock = systemClock, tableName = "reknock", dynamodbEndpoint } = options;
+  const { clock = systemClock, tableName = "reknock", dynamodbEndpoint, egressProxy } = options;
   // Unlike a Lambda, a developer's machine has names that only its hosts file knows.
   const { resolver = (host) => lookup(host, { all: true }) } = options;
   const dynamodb = new DynamoDBClient({ ...LOCAL_AWS, endpoint: dynamodbEndpoint });
@@ -99,7 +103,15 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
     options.port,
   );
   const standIns = new StandIns(clock);
-  const env = localEnvironment(standIns, tableName, { publicUrl: gateway.url, ...options.settings });
+  const env = localEnvironment(standIns, tableName, {
+    publicUrl: gateway.url,
+    egressProxy: egressProxy && {
+      url: egressProxy.url,
+      loginSecret: egressProxy.login && PROXY_LOGIN_SECRET,
+    },
+    ...options.settings,
+  });
+  if (egressProxy?.login) standIns.secrets.put(PROXY_LOGIN_SECRET, egressProxy.login);
   standIns.secrets.put(env.REKNOCK_ADMIN_TOKEN_SECRET, options.adminToken);
   standIns.secrets.put(env.REKNOCK_ENCRYPTION_KEY_SECRET, options.encryptionKey);
   const services = listen(standIns.server());

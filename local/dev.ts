@@ -2,16 +2,15 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { DataFolder, isRunning } from "./data-folder.ts";
 import { runDemo } from "./demo.ts";
-import { type Deployment, deployLocally } from "./deployment.ts";
+import { type Deployment, type DeploymentOptions, deployLocally } from "./deployment.ts";
 import { encryptionKeyFor, LostKey } from "./encryption-key.ts";
 import { keepRunning } from "./keep-running.ts";
+import { type SettingFlags, settingsFrom } from "./settings.ts";
 
-export interface DevOptions {
+export interface DevOptions extends SettingFlags {
   port: number;
   data: string;
   dynamodbEndpoint?: string;
-  sweepEvery: number;
-  publicOnly?: boolean;
   demo: boolean;
 }
 
@@ -51,15 +50,18 @@ function explain(error: NodeJS.ErrnoException, { port, dynamodbEndpoint }: DevOp
     : error;
 }
 
-async function deploy(options: DevOptions, folder: DataFolder, adminToken: string): Promise<Deployment> {
+async function deploy(
+  options: DevOptions,
+  folder: DataFolder,
+  given: Pick<DeploymentOptions, "adminToken" | "settings" | "egressProxy">,
+): Promise<Deployment> {
   const dynamodbEndpoint = options.dynamodbEndpoint ?? (await startEmbeddedTable(folder));
   return deployLocally({
     encryptionKey: await encryptionKeyFor(folder, dynamodbEndpoint, TABLE_NAME),
     dynamodbEndpoint,
     tableName: TABLE_NAME,
-    adminToken,
     port: options.port,
-    settings: { publicOnly: options.publicOnly === true, maxPingGapSeconds: options.sweepEvery },
+    ...given,
     writeLog,
   });
 }
@@ -68,11 +70,12 @@ async function deploy(options: DevOptions, folder: DataFolder, adminToken: strin
 export async function runDev(options: DevOptions): Promise<void> {
   // The SDK is bundled, so its notice about future releases is nothing that a user could act on.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
+  const settings = settingsFrom(options);
   const folder = new DataFolder(options.data);
   folder.open();
   const givenToken = process.env.REKNOCK_ADMIN_TOKEN?.trim();
   const adminToken = givenToken || folder.secret("admin-token");
-  const deployment = await deploy(options, folder, adminToken).catch((error) => {
+  const deployment = await deploy(options, folder, { adminToken, ...settings }).catch((error) => {
     throw explain(error, options);
   });
   folder.writeServer({ url: deployment.url, adminToken, pid: process.pid });

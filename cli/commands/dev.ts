@@ -1,6 +1,9 @@
 import type { Command } from "commander";
+import { DEFAULT_RETENTION_DAYS, MAX_RETENTION_DAYS } from "../../functions/config/checks.ts";
 import { DEFAULT_DATA_FOLDER } from "../../local/data-folder.ts";
-import { between, wholeNumber } from "../arguments.ts";
+import { between, wholeNumber, word } from "../arguments.ts";
+
+const days = wholeNumber(1, MAX_RETENTION_DAYS);
 
 export function addDev(program: Command): void {
   program
@@ -16,6 +19,9 @@ export function addDev(program: Command): void {
       between(0.1, 86_400),
       300,
     )
+    .option("--retention-days <n>", "how long history is kept", days, DEFAULT_RETENTION_DAYS)
+    .option("--payload-retention-days <n>", "how long payloads are kept, if less", days)
+    .option("--egress-proxy <url>", "reach endpoints through http://user:password@host:port", word)
     .option("--public-only", "refuse http and private addresses, as a deployment does")
     .option("--no-demo", "no demo tenant or receiver")
     .action(async (options) => (await import("../../local/dev.ts")).runDev(options));

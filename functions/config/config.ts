@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { MAX_GAPS, MAX_SCHEDULE_SECONDS, NAMED_POLICIES } from "../model/retry-policy.ts";
 import { DAY_MS } from "../model/time.ts";
+import { DEFAULT_RETENTION_DAYS, MAX_RETENTION_DAYS } from "./checks.ts";
 
 type PolicyName = keyof typeof NAMED_POLICIES;
 const POLICY_NAMES = Object.keys(NAMED_POLICIES) as [PolicyName, ...PolicyName[]];
@@ -20,9 +21,9 @@ export const retryPolicySchema = z
 /** What a platform chooses. The construct checks it at synth time and passes it as REKNOCK_SETTINGS, in JSON. */
 export const settingsSchema = z.strictObject({
   defaultRetryPolicy: retryPolicySchema.default("standard"),
-  retentionDays: z.int().min(1).max(3650).default(30),
+  retentionDays: z.int().min(1).max(MAX_RETENTION_DAYS).default(DEFAULT_RETENTION_DAYS),
   /** Payloads may go before the history does. */
-  payloadRetentionDays: z.int().min(1).max(3650).optional(),
+  payloadRetentionDays: z.int().min(1).max(MAX_RETENTION_DAYS).optional(),
   /** An HTTP proxy for requests to endpoints. `loginSecret` names a secret that holds `user:password`. */
   egressProxy: z.strictObject({ url: z.string(), loginSecret: z.string().optional() }).optional(),
   eventIdHeader: z.string().optional(),

@@ -23,7 +23,7 @@ test("the page's CDK snippets, as one app on the built package, synthesise witho
     env: { CDK_OUTDIR: outdir, CDK_CONTEXT_JSON: '{"@aws-cdk/core:validateAgainstDefaultRules":true}' },
   });
   const stack = resolveTemplate(JSON.parse(readFileSync(join(outdir, "Reknock.template.json"), "utf8")));
-  expect(stack.all("DynamoDB::Table")).toHaveLength(2);
+  expect(stack.all("DynamoDB::Table")).toHaveLength(3);
   expect(stack.all("EC2::EIP")).toHaveLength(2);
   expect(stack.one("Events::Rule", "Payments").Properties.Targets).toHaveLength(1);
 });

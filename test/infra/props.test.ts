@@ -5,6 +5,7 @@ import { Vpc } from "aws-cdk-lib/aws-ec2";
 import { Rule } from "aws-cdk-lib/aws-events";
 import { Key } from "aws-cdk-lib/aws-kms";
 import { HostedZone } from "aws-cdk-lib/aws-route53";
+import { Secret } from "aws-cdk-lib/aws-secretsmanager";
 import { Topic } from "aws-cdk-lib/aws-sns";
 import { describe, expect, test } from "vitest";
 import { readConfig } from "../../functions/config/config.ts";
@@ -32,6 +33,17 @@ test.each([
   [{ retentionDays: 0 }, /retentionDays/],
   [{ retentionDays: 0, paused: "yes" }, /retentionDays.*\n.*paused/],
   [{ retentionDay: 7 }, /retentionDay/],
+  [{ payloadRetentionDays: 31 }, /payloadRetentionDays: must not be above .* 30 days/],
+  [{ retentionDays: 7, payloadRetentionDays: 8 }, /payloadRetentionDays: must not be above .* 7 days/],
+  [{ payloadRetentionDays: 0 }, /payloadRetentionDays/],
+  [{ egressProxy: { url: "proxy.example.com:3128" } }, /egressProxy.url: must be an http\(s\) URL/],
+  [{ egressProxy: { url: "socks5://proxy.example.com" } }, /egressProxy.url: must be an http\(s\) URL/],
+  [{ egressProxy: { url: "http://proxy.example.com/proxy.pac" } }, /egressProxy.url: .* no path/],
+  [{ egressProxy: { url: "http://me:pw@proxy.example.com" } }, /egressProxy.url: must hold no login/],
+  [
+    { egressProxy: { url: "http://proxy.example.com", login: "me:pw" } },
+    /egressProxy.login: must be a Secrets/,
+  ],
   [{ publicOnly: false }, /publicOnly/],
   [{ eventIdHeader: "X Event" }, /eventIdHeader: is not a valid header name/],
   [{ eventIdHeader: "Webhook-Signature" }, /eventIdHeader: is a header that Reknock controls/],
@@ -77,6 +89,11 @@ describe("with every prop set", () => {
       return {
         defaultRetryPolicy: " Fast ",
         retentionDays: 90,
+        payloadRetentionDays: 90,
+        egressProxy: {
+          url: " http://proxy.example.com:3128 ",
+          login: Secret.fromSecretCompleteArn(scope, "Login", SECRET_ARN),
+        },
         eventIdHeader: " X-Event-Id ",
         paused: true,
         portal: {
@@ -121,6 +138,8 @@ describe("with every prop set", () => {
       expect(readConfig(env)).toMatchObject({
         defaultRetryPolicy: "fast",
         retentionDays: 90,
+        payloadRetentionDays: 90,
+        egressProxy: { url: "http://proxy.example.com:3128", loginSecret: SECRET_ARN },
         eventIdHeader: "X-Event-Id",
         paused: true,
         publicOnly: true,
@@ -188,6 +207,30 @@ describe("with every prop set", () => {
     expect(stack.functions.worker.Properties.MemorySize).toBe(1024);
     expect(stack.all("Logs::LogGroup").map(({ Properties }) => Properties.RetentionInDays)).toEqual([7, 7]);
   });
+});
+
+test("a proxy's login is read by the functions that send, by name if its ARN is not known", () => {
+  const stack = synth(
+    (scope) => ({
+      egressProxy: {
+        url: "http://proxy.example.com",
+        login: Secret.fromSecretNameV2(scope, "Login", "proxy-secret"),
+      },
+    }),
+    { validate: true },
+  );
+  const arn = "arn:aws:secretsmanager:us-east-1:111122223333:secret:proxy-secret-AbCdEf";
+  const readers = Object.keys(stack.functions).filter((name) =>
+    allows(stack.functions[name].statements, "secretsmanager:GetSecretValue", arn),
+  );
+  expect(readers).toEqual(["api", "worker", "ingest"]);
+  expect(readConfig(stack.functions.api.env).egressProxy.loginSecret).toBe("proxy-secret");
+});
+
+test("a proxy's password is refused in its URL even if CloudFormation fills it in", () => {
+  const stack = new Stack();
+  const url = `http://me:${new CfnParameter(stack, "Password").valueAsString}@proxy.example.com`;
+  expect(() => new Reknock(stack, "Webhooks", { egressProxy: { url } })).toThrow("must hold no login");
 });
 
 test("a finding of cdk-nag stops the synth", () => {

@@ -6,10 +6,11 @@ import { refusalsOf } from "../infra/support/iam.ts";
  * Sits between the SDK clients and their endpoints. `calls` lists every request; `intercept(call, send)` may
  * be replaced to delay or break one. A call's `round` is one more than that of the last call to finish before it began.
  * Every call is also put to the role that the construct gives its function: `close` throws if IAM would refuse one.
+ * `withOptions` takes the roles of a construct whose optional features are on.
  */
-export function watchAwsCalls() {
+export function watchAwsCalls({ withOptions = false } = {}) {
   const network = new NodeHttpHandler({ httpAgent: { maxSockets: 256 } });
-  const deployed = inject("deployedFunctions");
+  const deployed = inject(withOptions ? "deployedWithOptions" : "deployedFunctions");
   const refusals = new Set();
   const onTheWire = new Set();
   function send(request, options) {

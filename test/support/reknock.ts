@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { onTestFinished } from "vitest";
 import { deployLocally } from "../../local/deployment.ts";
 import { startDynalite } from "../../local/dynalite.ts";
+import { splitProxyUrl } from "../../local/settings.ts";
 import { ADMIN_TOKEN, apiAt, createTenant } from "./api.ts";
 import { watchAwsCalls } from "./aws-calls.ts";
 import { manualClock } from "./clock.ts";
@@ -29,9 +30,14 @@ async function trackWork({ aws, sender }, clock) {
 
 /**
  * The deployed handlers behind a real HTTP port, on a clock that moves only in `advance`. With
- * TEST_DYNAMODB_ENDPOINT set, the table is made there instead of in dynalite.
+ * TEST_DYNAMODB_ENDPOINT set, the table is made there instead of in dynalite. `egressProxy` is as the flag takes it.
  */
-export async function startReknock({ settings = {}, resolver = loopbackResolver, sharing = undefined } = {}) {
+export async function startReknock({
+  settings = {},
+  resolver = loopbackResolver,
+  sharing = undefined,
+  egressProxy = undefined,
+} = {}) {
   const external = process.env.TEST_DYNAMODB_ENDPOINT;
   const embedded = sharing || external ? undefined : await startDynalite();
   const storage = sharing?.storage ?? {
@@ -41,11 +47,12 @@ export async function startReknock({ settings = {}, resolver = loopbackResolver,
   // Near the real time, because the official verifier checks a signature's timestamp against it.
   const clock = sharing?.clock ?? manualClock(Math.floor(Date.now() / SECOND) * SECOND);
   const logs = [];
-  const aws = watchAwsCalls();
+  const aws = watchAwsCalls({ withOptions: Boolean(egressProxy) });
   const deployment = await deployLocally({
     ...storage,
     clock,
     resolver,
+    egressProxy: egressProxy && splitProxyUrl(egressProxy),
     adminToken: ADMIN_TOKEN,
     encryptionKey: "encryption-key-for-tests",
     settings: { publicOnly: false, ...settings },

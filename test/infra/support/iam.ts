@@ -1,5 +1,5 @@
 import { runUnsafeSimulation } from "@cloud-copilot/iam-simulate";
-import { localEnvironment } from "../../../local/deployment.ts";
+import { localEnvironment, PROXY_LOGIN_SECRET } from "../../../local/deployment.ts";
 import { StandIns } from "../../../local/stand-ins/index.ts";
 import { ACCOUNT, REGION } from "./resolve.ts";
 
@@ -45,7 +45,9 @@ function needsOf({ service, operation, input, path }, env) {
     case "sqs":
       return [[action.replace(/Batch$/, ""), arn(deployed(input.QueueUrl).split("/").at(-1))]];
     case "secretsmanager":
-      return [[action, deployed(input.SecretId)]];
+      return input.SecretId === PROXY_LOGIN_SECRET
+        ? [[action, JSON.parse(env.REKNOCK_SETTINGS).egressProxy?.loginSecret ?? arn("secret:none")]]
+        : [[action, deployed(input.SecretId)]];
     case "scheduler":
       return [
         [action, arn(`schedule/${deployed(input.GroupName)}/${path.split("/").at(-1)}`)],

@@ -10,12 +10,16 @@ export default async function provideRoles(project) {
   const file = `.cache/roles-${hash("sha256", SOURCES.map((path) => readFileSync(path)).join())}.json`;
   if (!existsSync(file)) {
     const { synth } = await import("./synth.ts");
+    const { Secret } = await import("aws-cdk-lib/aws-secretsmanager");
+    const usual = synth({ alarmEmail: "ops@example.com" }).functions;
+    const withOptions = synth((scope) => ({
+      egressProxy: { url: "http://proxy.example.com:3128", login: new Secret(scope, "ProxyLogin") },
+    })).functions;
     mkdirSync(".cache", { recursive: true });
-    writeFileSync(
-      `${file}.${process.pid}`,
-      JSON.stringify(synth({ alarmEmail: "ops@example.com" }).functions),
-    );
+    writeFileSync(`${file}.${process.pid}`, JSON.stringify({ usual, withOptions }));
     renameSync(`${file}.${process.pid}`, file);
   }
-  project.provide("deployedFunctions", JSON.parse(readFileSync(file, "utf8")));
+  const { usual, withOptions } = JSON.parse(readFileSync(file, "utf8"));
+  project.provide("deployedFunctions", usual);
+  project.provide("deployedWithOptions", withOptions);
 }
