@@ -20,7 +20,7 @@ function wake(call: Invocation, body: string): Promise<unknown> {
     case "subscription":
       return emptyOutbox(call, { tenantId, key });
     case "job":
-      return wakeJob(call, tenantId, key);
+      return wakeJob(call, tenantId, key, armedFor);
     case "count":
       return countInBackground(call, tenantId);
   }

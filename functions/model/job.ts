@@ -20,6 +20,8 @@ export interface Job {
   replayed: number;
   /** Absent once it has nothing more to do. */
   dueAt?: number;
+  /** A step is under way. It leaves `dueAt` alone until it ends, so that a job that is stuck shows as overdue. */
+  leaseUntil?: number;
   /** The end of its first pass. Later ones rarely find anything, so nobody is kept waiting for them. */
   finishedAt?: number;
   expiresAt?: number;

@@ -88,3 +88,16 @@ test("another subscription's success does not count", async () => {
   );
   expect(await recover()).toEqual([1]);
 });
+
+test("spare timers of a job end when they come, and the job still finishes", async () => {
+  const { reknock, tenant, subscription } = await sceneWithDeadLetter();
+  const { job_key } = (await tenant.post(`${subscription.path}/recover`)).body;
+  const queue = reknock.standIns.queues.bulk;
+  const timers = queue.take(10).map((message) => queue.recordOf(message));
+  await reknock.functions.worker({ Records: timers });
+  expect(queue.messages.length).toBe(1);
+  await reknock.functions.worker({ Records: Array(10).fill(timers[0]) });
+  expect(queue.messages.length).toBe(1);
+  await reknock.advance(HOUR);
+  expect([queue.messages.length, (await tenant.get(`/v1/jobs/${job_key}`)).body.status]).toEqual([0, "done"]);
+});
