@@ -3,11 +3,10 @@ import { perInvocation } from "../async/per-invocation.ts";
 import { together } from "../async/together.ts";
 import { nextCheckAt } from "../model/checks.ts";
 import { holdsQueue } from "../model/flow.ts";
-import { createdAtOf } from "../model/ids.ts";
 import { type Announcement, type Arrival, expect, type Runner } from "../model/runner.ts";
 import type { Subscription, SubscriptionRef } from "../model/subscription.ts";
 import { earliest, NEVER, SECOND_MS } from "../model/time.ts";
-import { idleStateOf, type Webhook } from "../model/webhook.ts";
+import { idleStateOf, isQueuedSinceCreation, type Webhook } from "../model/webhook.ts";
 import { changeRunner } from "../store/runners.ts";
 import { belongsToRunner } from "../store/webhook-items.ts";
 import { saveWebhook } from "../store/webhooks.ts";
@@ -97,10 +96,13 @@ export function announceAndSave(
 ): Promise<Webhook | undefined> {
   const save = (): Promise<Webhook | undefined> => saveWebhook(call.table, webhook, call.clock.now());
   if (webhook.state.kind === "sending" || webhook.state.kind === "sent") return save();
-  const isNew = webhook.state.kind === "queued" && webhook.state.since === createdAtOf(webhook.id);
   const arrival = arrivalOf(webhook, Math.max(call.clock.now(), subscription.load.pausedUntil ?? 0));
   const checkAt = checkAtOf(call, subscription);
   if (!arrival && checkAt === undefined) return save();
-  const news = { arrivals: arrival ? [arrival] : [], checkAt, held: isNew && holdsQueue(subscription) };
+  const news = {
+    arrivals: arrival ? [arrival] : [],
+    checkAt,
+    held: isQueuedSinceCreation(webhook) && holdsQueue(subscription),
+  };
   return announce(call, subscription, news, save);
 }

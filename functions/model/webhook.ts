@@ -99,6 +99,12 @@ export function isOpen(webhook: Webhook): boolean {
   return idleStateOf(webhook) !== undefined;
 }
 
+/** It went straight into its endpoint's queue, and has not had to start its hold again. */
+export function isQueuedSinceCreation(webhook: Webhook): boolean {
+  const idle = idleStateOf(webhook);
+  return idle?.kind === "queued" && idle.since === createdAtOf(webhook.id);
+}
+
 /** The end of its lease, unless it has none or that has passed. */
 export function leasedUntil({ state }: Webhook, now: number): number | undefined {
   return state.kind === "sending" && state.leaseUntil > now ? state.leaseUntil : undefined;

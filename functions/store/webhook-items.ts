@@ -4,6 +4,7 @@ import {
   type FailureReason,
   type Idle,
   idleStateOf,
+  isQueuedSinceCreation,
   MAX_HOLD_MS,
   statusOf,
   type Webhook,
@@ -46,7 +47,8 @@ interface StateFields {
 
 type WebhookItem = Omit<Webhook, "tenantId" | "id" | "state"> & StateFields;
 
-function stateFields({ id, ping, state }: Webhook): Omit<StateFields, "status"> {
+function stateFields(webhook: Webhook): Omit<StateFields, "status"> {
+  const { ping, state } = webhook;
   if (state.kind === "sent") return { success: state.attempt };
   if (state.kind === "failed") {
     return { failureReason: state.reason, failedAt: state.at, dueAt: state.reported ? undefined : state.at };
@@ -66,7 +68,7 @@ function stateFields({ id, ping, state }: Webhook): Omit<StateFields, "status"> 
   return {
     leaseUntil,
     held: true,
-    dueAt: idle.since === createdAtOf(id) ? undefined : idle.since + MAX_HOLD_MS,
+    dueAt: isQueuedSinceCreation(webhook) ? undefined : idle.since + MAX_HOLD_MS,
   };
 }
 

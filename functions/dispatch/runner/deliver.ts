@@ -3,13 +3,13 @@ import { reportDeadLetter } from "../../endpoints/health.ts";
 import { deservesCatchUp, extraAllowedAt } from "../../model/catch-up.ts";
 import { wantsProbe } from "../../model/checks.ts";
 import { holds, triggerOf } from "../../model/flow.ts";
-import { createdAtOf } from "../../model/ids.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import { MINUTE_MS } from "../../model/time.ts";
 import {
   expireHold,
   idleStateOf,
   isOpen,
+  isQueuedSinceCreation,
   lease,
   leasedUntil,
   MAX_HOLD_MS,
@@ -43,12 +43,13 @@ async function readIdle(step: StepState, { id, announced }: Candidate): Promise<
 }
 
 /** Notes when the step, or the next one, must come back to a webhook. */
-function remember({ call, backlog }: StepState, { id, state }: Webhook): void {
+function remember({ call, backlog }: StepState, webhook: Webhook): void {
+  const { id, state } = webhook;
   if (state.kind === "retrying") backlog.addTimed({ id, dueAt: state.retryAt });
   if (state.kind !== "queued") return;
   backlog.addQueued(id);
   // A runner wakes within any 7 days, and watches the holds that began at creation. Any other may end before it looks again.
-  const beganEarlier = state.since !== createdAtOf(id) && state.since < call.clock.now() - MINUTE_MS;
+  const beganEarlier = !isQueuedSinceCreation(webhook) && state.since < call.clock.now() - MINUTE_MS;
   if (beganEarlier) backlog.addTimed({ id, dueAt: state.since + MAX_HOLD_MS });
 }
 
