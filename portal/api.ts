@@ -1,6 +1,6 @@
 import type { Answer } from "../functions/api/answers/index.ts";
 import { type Query, withQuery } from "./router.ts";
-import { type Ending, endSession, session } from "./session.ts";
+import { type Ending, endSession, session, visitedTenant } from "./session.ts";
 
 export type Endpoint = Answer<"Subscription">;
 export type Webhook = Answer<"Webhook">;
@@ -12,7 +12,7 @@ export const endpointPath = (endpoint: Endpoint): string => `${ENDPOINTS}/${endp
 
 export const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-const BASE = location.pathname.replace(/\/portal\/?$/, "");
+const BASE = location.pathname.replace(/\/\w+\/?$/, "");
 /** API Gateway gives up at 30 s. */
 const TIMEOUT_MS = 35_000;
 
@@ -31,6 +31,15 @@ function errorBody(text: string): Answer<"Error"> | undefined {
 }
 
 const ENDINGS: Record<string, Ending> = { "has expired": "expired", "was revoked": "revoked" };
+
+const OF_ONE_TENANT = /^\/v1\/(webhook-subscriptions|webhooks|events|stats|jobs)\b/;
+
+function addressOf(path: string): URL {
+  const url = new URL(BASE + path, location.href);
+  if (visitedTenant && OF_ONE_TENANT.test(path) && !url.searchParams.has("tenant_key"))
+    url.searchParams.set("tenant_key", visitedTenant);
+  return url;
+}
 
 /** The keys of changes whose outcome is unknown. Asking again reuses the key, and so has one effect. */
 const unsettled = new Map<string, string>();
@@ -51,7 +60,7 @@ export async function requestText(
     headers.set("idempotency-key", key);
   }
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const { status, text } = await fetch(BASE + path, { method, headers, body: json, signal })
+  const { status, text } = await fetch(addressOf(path), { method, headers, body: json, signal })
     .then(async (response) => ({ status: response.status, text: await response.text() }))
     .catch(() => Promise.reject(new Refusal(0)));
   if (method === "POST" && status < 500) unsettled.delete(intent);

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
-import { type Answer, get } from "./api.ts";
-import { useResource } from "./hooks.ts";
+import type { Answer } from "./api.ts";
 import { DeliveriesPage } from "./pages/deliveries.tsx";
 import { EndpointPage } from "./pages/endpoint.tsx";
 import { EndpointsPage } from "./pages/endpoints.tsx";
@@ -9,9 +8,9 @@ import { WebhookPage } from "./pages/webhook.tsx";
 import { t } from "./preferences.ts";
 import { currentPage } from "./router.ts";
 import { session } from "./session.ts";
-import { Shell } from "./shell.tsx";
-import { Empty, NotFound } from "./ui/layout.tsx";
-import { Loaded, Notice } from "./ui/notices.tsx";
+import { type Sections, Shell } from "./shell.tsx";
+import { NotFound } from "./ui/layout.tsx";
+import { Notice } from "./ui/notices.tsx";
 
 function pageAt(path: string): VNode {
   if (path === "/" || path === "/endpoints") return <EndpointsPage />;
@@ -28,42 +27,38 @@ function pageAt(path: string): VNode {
   );
 }
 
-function SignedIn(): VNode {
-  const identity = useResource("me", () => get<Answer<"Identity">>("/v1/me"));
-  session.readOnly = identity.data?.read_only ?? true;
-  session.tenantKey = identity.data?.tenant_key ?? "";
+/** Whichever of one tenant's pages the address names. */
+export function TenantPage(): VNode {
   return (
-    <Shell identity={identity.data}>
-      <Loaded resource={identity}>
-        {({ read_only }) => (
-          <>
-            {read_only && (
-              <Notice tone="neutral" icon="lock">
-                {t.shell.readOnly}
-              </Notice>
-            )}
-            {pageAt(currentPage().path)}
-          </>
-        )}
-      </Loaded>
-    </Shell>
+    <>
+      {session.readOnly && (
+        <Notice tone="neutral" icon="lock">
+          {t.shell.readOnly}
+        </Notice>
+      )}
+      {pageAt(currentPage().path)}
+    </>
   );
 }
 
-export function App(): VNode {
-  if (session.token) return <SignedIn />;
+export function tenantSections(): Sections {
+  return {
+    tabs: [
+      ["#/", t.endpoints.title],
+      ["#/deliveries", t.log.title],
+    ],
+    current: /^\/(deliveries|webhooks)/.test(currentPage().path) ? "#/deliveries" : "#/",
+  };
+}
+
+export function Portal({ identity }: { identity: Answer<"Identity"> }): VNode {
   return (
-    <Shell>
-      {session.ended ? (
-        <Empty
-          page
-          icon={session.ended === "expired" ? "clock" : "lock"}
-          title={t.shell[session.ended]}
-          help={t.shell[`${session.ended}Help`]}
-        />
-      ) : (
-        <Empty page icon="lock" title={t.shell.noLink} help={t.shell.noLinkHelp} />
-      )}
+    <Shell
+      account={identity.tenant_name ?? identity.tenant_key}
+      sections={tenantSections()}
+      expiresAt={identity.expires_at}
+    >
+      <TenantPage />
     </Shell>
   );
 }

@@ -1,5 +1,6 @@
 import { applyPreferences } from "./preferences.ts";
 import { redraw } from "./redraw.ts";
+import { withQuery } from "./router.ts";
 import { openChannel, tabStore } from "./storage.ts";
 
 // One browser may hold links to several tenants. Opening a link gives it a random id, which takes the
@@ -28,7 +29,19 @@ const links = tabStore<Link>("link");
 /** A tab keeps only its latest link. The frames of one page share their storage, so each link has its own place. */
 const placeOf = (id: string): string => (window === top ? "tab" : id);
 
-const idInAddress = (): string => new URLSearchParams(location.search).get("link") ?? "";
+const inAddress = (name: string): string => new URLSearchParams(location.search).get(name) ?? "";
+const idInAddress = (): string => inAddress("link");
+
+/**
+ * For a link that can see every tenant: the one whose pages these are, if any. Another tenant's are another
+ * load of the page, so nothing that was fetched or begun for one can pass to the next.
+ */
+export const visitedTenant = inAddress("tenant");
+
+/** `hash` is one of that tenant's pages. With no tenant, it is one of the link's own. */
+export function tenantHref(tenant: string | undefined, hash = "#/"): string {
+  return withQuery("", { link: session.id, tenant }) + hash;
+}
 
 function linkInAddress(): URLSearchParams | undefined {
   const fields = new URLSearchParams(location.hash.slice(1));
@@ -38,7 +51,7 @@ function linkInAddress(): URLSearchParams | undefined {
 function hold(link: Link, hash = location.hash): void {
   Object.assign(session, link);
   links.set(placeOf(link.id), link);
-  history.replaceState(null, "", `?link=${link.id}${hash}`);
+  history.replaceState(null, "", tenantHref(visitedTenant, hash));
   redraw();
 }
 
@@ -78,6 +91,7 @@ function borrow(id: string): Promise<void> {
 export async function startSession(): Promise<void> {
   const fields = linkInAddress();
   if (fields) return open(fields);
+  applyPreferences();
   session.id = idInAddress();
   const kept = links.get(placeOf(session.id));
   if (kept && kept.id === (session.id || kept.id)) hold(kept);

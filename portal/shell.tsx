@@ -1,9 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Answer } from "./api.ts";
 import { branding } from "./branding.ts";
 import { zoneName } from "./format.ts";
 import { prefer, preferences, t } from "./preferences.ts";
-import { currentPage } from "./router.ts";
 import { Button } from "./ui/buttons.tsx";
 import { Icon } from "./ui/icon.tsx";
 import { Tabs } from "./ui/layout.tsx";
@@ -38,17 +36,20 @@ function Switches(): VNode {
   );
 }
 
+export interface Sections {
+  tabs: [href: string, name: string][];
+  current: string;
+}
+
 interface ShellProps {
-  identity?: Answer<"Identity">;
+  /** Shown under the platform's name. */
+  account?: string | null;
+  sections?: Sections;
+  expiresAt?: string | null;
   children: ComponentChildren;
 }
 
-export function Shell({ identity, children }: ShellProps): VNode {
-  const sections = [
-    ["#/", t.endpoints.title],
-    ["#/deliveries", t.log.title],
-  ];
-  const section = /^\/(deliveries|webhooks)/.test(currentPage().path) ? "#/deliveries" : "#/";
+export function Shell({ account, sections, expiresAt, children }: ShellProps): VNode {
   return (
     <>
       <header class="top">
@@ -66,17 +67,17 @@ export function Shell({ identity, children }: ShellProps): VNode {
             )}
             <div class="brand-names">
               <strong>{branding.name || t.shell.product}</strong>
-              {identity && <small class="muted">{identity.tenant_name ?? identity.tenant_key}</small>}
+              {account && <small class="muted">{account}</small>}
             </div>
           </div>
-          {identity && <Tabs label={t.shell.sections} tabs={sections} current={section} />}
+          {sections && <Tabs label={t.shell.sections} {...sections} />}
           <Switches />
         </div>
       </header>
       <main>{children}</main>
-      {identity?.expires_at && (
+      {expiresAt && (
         <footer class="muted">
-          {t.shell.timesIn(zoneName())} {t.shell.expires} <Time at={identity.expires_at} detail="minute" />.
+          {t.shell.timesIn(zoneName())} {t.shell.expires} <Time at={expiresAt} detail="minute" />.
         </footer>
       )}
     </>

@@ -1,12 +1,10 @@
-import { ENDPOINTS, type Endpoint, type Refusal, request, updateEndpoint } from "../api.ts";
-import { refreshAll } from "../hooks.ts";
+import type { Endpoint, Refusal } from "../api.ts";
 import { redraw } from "../redraw.ts";
 import { session } from "../session.ts";
 import { tabStore } from "../storage.ts";
-import { changesOf, headerNameOf } from "./changes.ts";
 import type { Draft } from "./draft.ts";
-import { type Fault, faultsIn } from "./faults.ts";
-import { carryOver, type Edit, editOf, isDirty, mergeTheirs } from "./merge.ts";
+import type { Fault } from "./faults.ts";
+import { type Edit, editOf, isDirty, mergeTheirs } from "./merge.ts";
 
 // A form's state lives here and not in its component, so that it outlasts a visit to another page. What is
 // typed also outlasts a reload and a new link. Without an `endpoint`, each function means the form for a new one.
@@ -27,7 +25,9 @@ const keyOf = (endpoint?: Endpoint): string => `${session.tenantKey}/${endpoint?
 
 export const savingOf = (endpoint?: Endpoint): Saving => savings.get(keyOf(endpoint)) ?? {};
 
-function note(endpoint: Endpoint | undefined, saving: Saving): void {
+export const keep = (endpoint: Endpoint | undefined, edit?: Edit): void => edits.set(keyOf(endpoint), edit);
+
+export function note(endpoint: Endpoint | undefined, saving: Saving): void {
   savings.set(keyOf(endpoint), { replaced: savingOf(endpoint).replaced, ...saving });
   redraw();
 }
@@ -44,7 +44,7 @@ export const hasUnsaved = (endpoint?: Endpoint): boolean => isDirty(currentEdit(
 
 export function type(endpoint: Endpoint | undefined, change: Partial<Draft>): void {
   const edit = currentEdit(endpoint);
-  edits.set(keyOf(endpoint), { ...edit, draft: { ...edit.draft, ...change } });
+  keep(endpoint, { ...edit, draft: { ...edit.draft, ...change } });
   const saving = savingOf(endpoint);
   // A fault goes once its field, or its row of the headers, is no longer as it was refused.
   const faults = saving.faults?.filter(({ field, row }) =>
@@ -56,7 +56,7 @@ export function type(endpoint: Endpoint | undefined, change: Partial<Draft>): vo
 }
 
 export function discard(endpoint?: Endpoint): void {
-  edits.set(keyOf(endpoint), undefined);
+  keep(endpoint, undefined);
   note(endpoint, {});
 }
 
@@ -70,47 +70,6 @@ export function settleClashes(endpoint: Endpoint, winner: "mine" | "theirs"): vo
   const credentials = clashes.includes("url") ? (["headers", "password"] as const) : [];
   const lost = winner === "theirs" ? [...clashes, ...credentials] : [];
   const restored = Object.fromEntries(lost.map((name) => [name, base[name]]));
-  edits.set(keyOf(endpoint), { base, version, draft: { ...draft, ...restored } });
+  keep(endpoint, { base, version, draft: { ...draft, ...restored } });
   note(endpoint, {});
-}
-
-/** The API refuses a field that it does not know, and lists whatever else is wrong in the same answer. */
-const NOT_TO_BE_SAVED = { only_checking: true };
-
-/** Returns the endpoint as it was stored, or nothing if it was not. */
-export async function save(endpoint?: Endpoint): Promise<Endpoint | undefined> {
-  const edit = currentEdit(endpoint);
-  if (savingOf(endpoint).busy || edit.clashes?.length) return undefined;
-  const { changes, faults } = changesOf(edit.draft, edit.base);
-  const body = { ...changes, ...(faults.length > 0 && NOT_TO_BE_SAVED) };
-  edits.set(keyOf(endpoint), edit);
-  note(endpoint, { busy: true });
-  try {
-    const stored = await (endpoint
-      ? updateEndpoint({ ...endpoint, version: edit.version ?? endpoint.version }, body)
-      : request<Endpoint>("POST", ENDPOINTS, body));
-    const typedSince = { base: edit.draft, draft: currentEdit(endpoint).draft };
-    edits.set(keyOf(endpoint), undefined);
-    edits.set(keyOf(stored), carryOver(typedSince, stored));
-    await refreshAll();
-    note(endpoint, endpoint ? { saved: true, replaced: edit.version } : {});
-    return stored;
-  } catch (thrown) {
-    const error = thrown as Refusal;
-    const refused = error.body ? faultsIn(error.body, changes, edit.draft.headers.map(headerNameOf)) : [];
-    const all = [...faults, ...refused.filter((fault) => !faults.some((known) => samePlace(known, fault)))];
-    await refreshAll();
-    note(endpoint, all.length > 0 ? { faults: all } : { error });
-    return undefined;
-  }
-}
-
-/** Of two faults in one box, the first says enough, unless the box holds a list of types. */
-function samePlace(one: Fault, other: Fault): boolean {
-  return (
-    one.field !== "event_types" &&
-    one.field === other.field &&
-    one.row === other.row &&
-    one.part === other.part
-  );
 }

@@ -6,9 +6,10 @@ import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
 import { Problem } from "../ui/notices.tsx";
 import { Conflict } from "./conflict.tsx";
-import { currentEdit, discard, leave, save, savingOf } from "./editor.ts";
+import { currentEdit, discard, leave, savingOf } from "./editor.ts";
 import { Fields } from "./fields.tsx";
 import { isDirty } from "./merge.ts";
+import { save } from "./save.ts";
 
 interface FormProps {
   /** Absent for a new one. */

@@ -3,6 +3,7 @@ import type { Endpoint, Webhook } from "../api.ts";
 import { formatDue, parseTime } from "../format.ts";
 import { t } from "../preferences.ts";
 import { webhookHref } from "../router.ts";
+import { tenantHref } from "../session.ts";
 import { Icon } from "../ui/icon.tsx";
 import { LOOKS, lastFailureOf, nameOf, stateOf, waitOf } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
@@ -31,13 +32,21 @@ interface TableProps {
   endpoints: Endpoint[];
   /** Each row names its endpoint. */
   named: boolean;
+  /** The rows are of any tenant: each names its own, and leads to that tenant's pages. */
+  acrossTenants?: boolean;
 }
 
-function Row({ webhook, endpoints, named }: Omit<TableProps, "webhooks"> & { webhook: Webhook }): VNode {
+function Row({
+  webhook,
+  endpoints,
+  named,
+  acrossTenants,
+}: Omit<TableProps, "webhooks"> & { webhook: Webhook }): VNode {
   const { delivered_at, next_attempt_at } = webhook;
   const endpoint = endpoints?.find(({ subscription_key }) => subscription_key === webhook.subscription_key);
   const wait = waitOf(webhook, endpoint);
   const state = stateOf(webhook, endpoint);
+  const href = webhookHref(webhook.webhook_key);
   return (
     <tr class="linked">
       <td class="event">
@@ -46,13 +55,14 @@ function Row({ webhook, endpoints, named }: Omit<TableProps, "webhooks"> & { web
             <Icon name={LOOKS[state].icon} />
           </span>
           <div>
-            <a class="covering" href={webhookHref(webhook.webhook_key)}>
+            <a class="covering" href={acrossTenants ? tenantHref(webhook.tenant_key, href) : href}>
               {webhook.event_type}
             </a>
             {webhook.replay_of && <span class="chip">{t.webhook.triggers.replay}</span>}
             <small class="muted">
               <Time at={webhook.created_at} /> · <span class="whole">{webhook.event_id}</span>
             </small>
+            {acrossTenants && <small class="muted">{webhook.tenant_key}</small>}
             {named && <small class="muted">{endpoint ? nameOf(endpoint) : t.webhook.deleted}</small>}
           </div>
         </div>

@@ -4,13 +4,12 @@ import { type Endpoint, readEndpoint } from "../api.ts";
 import { Advice } from "../endpoint/advice.tsx";
 import { RecoverDialog, RecoverProgress } from "../endpoint/recover.tsx";
 import { SameUrl } from "../endpoint/same-url.tsx";
-import { Settings } from "../endpoint/settings.tsx";
-import { Signing } from "../endpoint/signing.tsx";
 import { latestTest, sendTest, type TestOutcome, TestResult } from "../endpoint/test-event.tsx";
 import { hasUnsaved } from "../form/editor.ts";
 import { LIVE_MS, useAction, useResource } from "../hooks.ts";
 import { Activity } from "../log/activity.tsx";
 import { Log } from "../log/log.tsx";
+import { OnDemand } from "../on-demand/on-demand.tsx";
 import { t } from "../preferences.ts";
 import { currentPage, endpointHref } from "../router.ts";
 import { session } from "../session.ts";
@@ -81,8 +80,10 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
           <Log endpoints={[endpoint]} subscriptionKey={key} />
         </>
       )}
-      {tab === "/signing" && <Signing endpoint={endpoint} />}
-      {tab === "/settings" && <Settings endpoint={endpoint} onSaved={showPing} />}
+      {tab === "/signing" && <OnDemand>{({ Signing }) => <Signing endpoint={endpoint} />}</OnDemand>}
+      {tab === "/settings" && (
+        <OnDemand>{({ Settings }) => <Settings endpoint={endpoint} onSaved={showPing} />}</OnDemand>
+      )}
       {recovering && <RecoverDialog endpoint={endpoint} onClose={() => setRecovering(false)} />}
     </>
   );

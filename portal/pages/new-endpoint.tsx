@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Endpoint } from "../api.ts";
-import { EndpointForm } from "../form/form.tsx";
+import { OnDemand } from "../on-demand/on-demand.tsx";
 import { t } from "../preferences.ts";
 import { currentPage, endpointHref, go } from "../router.ts";
 import { PageHead } from "../ui/layout.tsx";
@@ -15,7 +15,7 @@ export function NewEndpointPage(): VNode {
   return (
     <div class="narrow-page">
       <PageHead title={t.endpoints.add} back={["#/", t.endpoints.title]} />
-      <EndpointForm onSaved={showSecret} />
+      <OnDemand>{({ EndpointForm }) => <EndpointForm onSaved={showSecret} />}</OnDemand>
     </div>
   );
 }

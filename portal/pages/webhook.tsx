@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { LIVE_MS, SLOW_MS, useAction, useResource } from "../hooks.ts";
+import { OnDemand } from "../on-demand/on-demand.tsx";
 import { listBehind } from "../place.ts";
 import { t } from "../preferences.ts";
 import { endpointHref } from "../router.ts";
@@ -10,7 +11,6 @@ import { PageHead } from "../ui/layout.tsx";
 import { Loaded, Problem } from "../ui/notices.tsx";
 import { Badge, nameOf, stateOf } from "../ui/status.tsx";
 import { Attempts, RetriesToCome } from "../webhook/attempts.tsx";
-import { CurlDialog } from "../webhook/curl-dialog.tsx";
 import { Facts } from "../webhook/facts.tsx";
 import { Payload } from "../webhook/payload.tsx";
 import { SendAgain } from "../webhook/send-again.tsx";
@@ -59,12 +59,16 @@ function WebhookView(story: Story): VNode {
         </div>
       </div>
       {copying && endpoint && (
-        <CurlDialog
-          webhook={webhook}
-          endpoint={endpoint}
-          payload={payload}
-          onClose={() => setCopying(false)}
-        />
+        <OnDemand>
+          {({ CurlDialog }) => (
+            <CurlDialog
+              webhook={webhook}
+              endpoint={endpoint}
+              payload={payload}
+              onClose={() => setCopying(false)}
+            />
+          )}
+        </OnDemand>
       )}
     </>
   );

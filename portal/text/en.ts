@@ -43,6 +43,8 @@ export const EN = {
     copied: "Copied",
     copyFailed: "Could not copy",
     retry: "Try again",
+    reload: "Reload",
+    notLoaded: "This part of the page did not load. Check your connection, and reload.",
     offline: "The server did not answer. Check your connection.",
     fault: "Something went wrong on our side.",
     stale: "What you see may be out of date.",

@@ -42,6 +42,8 @@ export const PT_BR: Text = {
     copied: "Copiado",
     copyFailed: "Não foi possível copiar",
     retry: "Tentar de novo",
+    reload: "Recarregar",
+    notLoaded: "Esta parte da página não carregou. Confira sua conexão e recarregue.",
     offline: "O servidor não respondeu. Confira sua conexão.",
     fault: "Ocorreu um erro do nosso lado.",
     stale: "O que você vê pode estar desatualizado.",

@@ -56,6 +56,16 @@ export function Problem({
   );
 }
 
+export function Skeleton(): VNode {
+  return (
+    <div class="skeleton" role="status" aria-label={t.common.loading}>
+      <i />
+      <i />
+      <i />
+    </div>
+  );
+}
+
 interface LoadedProps<T> {
   resource: Resource<T>;
   /** A 404 means that there is no such page. */
@@ -71,13 +81,7 @@ export function Loaded<T>({ resource: { data, error }, page, children }: LoadedP
     <>
       <Problem error={error} action={retry} note={data === undefined ? undefined : t.common.stale} />
       {data !== undefined && children(data)}
-      {data === undefined && !error && (
-        <div class="skeleton" role="status" aria-label={t.common.loading}>
-          <i />
-          <i />
-          <i />
-        </div>
-      )}
+      {data === undefined && !error && <Skeleton />}
     </>
   );
 }

@@ -1,34 +1,58 @@
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { basename } from "node:path";
+import { type BuildOptions, build } from "esbuild";
 
 const FOLDER = "dist/portal";
 
-async function bundle(entry: string): Promise<string> {
-  const { outputFiles } = await build({
-    entryPoints: [entry],
-    bundle: true,
-    minify: true,
-    format: "esm",
-    mainFields: ["browser", "module", "main"],
-    target: ["chrome123", "firefox125", "safari17.5"],
-    charset: "utf8",
-    write: false,
-  });
-  return outputFiles.map((file) => file.text).join("");
+/** Each is bundled by itself, so that none adds a byte to another's download. */
+export const PAGES = {
+  portal: { script: "portal/main.tsx", styles: "portal/styles/index.css" },
+};
+
+const FOR_BROWSERS = {
+  bundle: true,
+  minify: true,
+  format: "esm",
+  mainFields: ["browser", "module", "main"],
+  target: ["chrome123", "firefox125", "safari17.5"],
+  charset: "utf8",
+  write: false,
+  metafile: true,
+} satisfies BuildOptions;
+
+async function bundle(name: string, { script, styles }: { script: string; styles: string }) {
+  const names = { outdir: FOLDER, entryNames: `${name}-[hash]`, chunkNames: "[name]-[hash]" };
+  const [{ outputFiles, metafile }, sheet] = await Promise.all([
+    build({ ...FOR_BROWSERS, ...names, entryPoints: [script], splitting: true }),
+    build({ ...FOR_BROWSERS, entryPoints: [styles] }),
+  ]);
+  const firstLoad = Object.entries(metafile.outputs)
+    .filter(([, { entryPoint }]) => entryPoint === script)
+    .flatMap(([path, { imports }]) => [
+      path,
+      ...imports.filter(({ kind }) => kind === "import-statement").map((chunk) => chunk.path),
+    ]);
+  return {
+    name,
+    page: { styles: sheet.outputFiles[0]?.text, scripts: firstLoad.map((path) => basename(path)) },
+    files: outputFiles.map(({ path, text }) => [basename(path), text]),
+  };
 }
 
 /**
- * Writes the portal's script and styles as a module of two strings. The API imports it on first use, so
- * every bundle of the API gets it as a chunk of its own. It must therefore be built before them.
+ * Writes the pages' scripts and styles as one module. The API imports it on first use, so every bundle of
+ * the API gets it as a chunk of its own. It must therefore be built before them.
  */
 export async function buildPortal(): Promise<void> {
-  const [script, styles] = await Promise.all([bundle("portal/main.tsx"), bundle("portal/styles/index.css")]);
-  const constants = Object.entries({ SCRIPT: script, STYLES: styles });
+  const built = await Promise.all(Object.entries(PAGES).map(([name, sources]) => bundle(name, sources)));
+  const pages = Object.fromEntries(built.map(({ name, page }) => [name, page]));
+  const files = built.flatMap((one) => one.files);
   const draft = `${FOLDER}/${process.pid}.draft`;
   mkdirSync(FOLDER, { recursive: true });
   writeFileSync(
     draft,
-    constants.map(([name, text]) => `export const ${name}: string = ${JSON.stringify(text)};\n`).join(""),
+    `export const PAGES = ${JSON.stringify(pages)};\n` +
+      `export const SCRIPTS = new Map<string, string>(${JSON.stringify(files)});\n`,
   );
   renameSync(draft, `${FOLDER}/assets.ts`);
 }

@@ -1,13 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { cpSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { gatewayEvent } from "../../local/gateway.ts";
 import { ADMIN_TOKEN } from "../support/api.ts";
 import { temporaryFolder } from "../support/dev-server.ts";
 import { blockUnder, runBlock } from "../support/docs.ts";
-import { startReknock } from "../support/reknock.ts";
+import { startReknock, startScene } from "../support/reknock.ts";
+import { browserTest, endpointPage, linkFor, openPortal, visit } from "./browser.ts";
 
 async function fetchPortal(portal = {}) {
   const reknock = await startReknock({ settings: { portal } });
@@ -20,10 +20,10 @@ async function fetchPortal(portal = {}) {
 const inside = (tag, html) => new RegExp(`<${tag}[^>]*>(.*?)</${tag}>`, "s").exec(html)[1];
 
 test("the policy allows the page's own script and styles, its own API, and nothing else", async () => {
-  const { text, headers, policy } = await fetchPortal();
+  const { reknock, text, headers, policy } = await fetchPortal();
   expect(policy).toEqual({
     "default-src": "'none'",
-    "script-src": `'sha256-${hash("sha256", inside("script", text), "base64")}'`,
+    "script-src": `'nonce-${/<script type="module" nonce="([\w+/]{22}==)"/.exec(text)[1]}'`,
     "style-src": `'sha256-${hash("sha256", inside("style", text), "base64")}'`,
     "img-src": "data:",
     "connect-src": "'self'",
@@ -34,13 +34,44 @@ test("the policy allows the page's own script and styles, its own API, and nothi
     "trusted-types": "'none'",
   });
   expect(headers.get("referrer-policy")).toBe("no-referrer");
+  const again = await reknock.admin.get("/portal", { token: "" });
+  expect(again.headers.get("content-security-policy")).not.toContain(policy["script-src"]);
 });
 
-test("the whole page, script included, is sent compressed in under 60 KB", async () => {
-  const { text, headers } = await fetchPortal();
-  expect(headers.get("content-encoding")).toBe("gzip");
-  expect(Number(headers.get("content-length"))).toBeLessThan(60_000);
-  expect(gzipSync(inside("script", text)).length).toBeGreaterThan(10_000);
+const filesSentTo = (page) => page.sent.filter((request) => !request.url().includes("/v1/"));
+
+browserTest.for([
+  ["en", "Falha definitiva"],
+  ["pt-BR", "Dead-lettered"],
+])("in %s, the first load is under 60 KB as sent, with one language and no form", async ([lang, foreign]) => {
+  const { reknock } = await startScene();
+  const page = await visit(`${(await linkFor(reknock)).url}&lang=${lang}`);
+  await page.locator(".chart").waitFor();
+  const answers = await Promise.all(filesSentTo(page).map((request) => request.response()));
+  const sizes = answers.map((answer) => Number(answer.headers()["content-length"]));
+  expect(sizes).toHaveLength(4);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(60_000);
+  const text = (await Promise.all(answers.map((answer) => answer.text()))).join();
+  for (const absent of [foreign, "timingSafeEqual", "only_checking"]) expect(text).not.toContain(absent);
+});
+
+browserTest("a part that cannot be downloaded says so, and a reload brings it", async () => {
+  const { reknock, subscription } = await startScene();
+  const page = await openPortal(reknock, endpointPage(subscription));
+  await page.route("**/scripts/parts-*", (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await page.follow("Settings");
+  await page.sees("This part of the page did not load");
+  await page.push("Reload");
+  expect(await page.typed("URL")).toBe(subscription.url);
+});
+
+browserTest("it also loads with a slash after its name", async () => {
+  const { reknock } = await startScene();
+  const page = await visit((await linkFor(reknock)).url.replace("#", "/#"));
+  await page.heading("Endpoints");
+  await page.reload();
+  await page.heading("Endpoints");
+  expect((await reknock.admin.get("/portal/scripts/none.js")).status).toBe(404);
 });
 
 test("a browser that has the page already is not sent it again, until the branding changes", async () => {
@@ -74,7 +105,7 @@ test("the Lambda's folder serves the portal by itself, and does not load it for 
     const seen = [];
     for (const event of [${request("/health")}, ${request("/portal")}]) {
       const { statusCode, body } = await handler(event, { getRemainingTimeInMillis: () => 9000 });
-      seen.push([statusCode, body.includes("Dead-lettered"), loaded.some((url) => /page-\\w+\\.mjs$/.test(url))]);
+      seen.push([statusCode, body.includes("<!doctype html>"), loaded.some((url) => /page-\\w+\\.mjs$/.test(url))]);
     }
     console.log(JSON.stringify(seen));`;
   const output = execFileSync(process.execPath, ["--input-type=module", "-e", program], {
