@@ -27,13 +27,13 @@ export const OPERATIONS = {
   /** Get the progress of a recover job */
   getJob: {"method":"GET","path":"/v1/jobs/{job_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Create a subscription and ping it */
-  createSubscription: {"method":"POST","path":"/v1/webhook-subscriptions","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":true},
+  createSubscription: {"method":"POST","path":"/v1/webhook-subscriptions","query":["tenant_key","dry_run"],"hasBody":true,"takesIdempotencyKey":true},
   /** List a tenant's subscriptions, or every tenant's of one status */
-  listSubscriptions: {"method":"GET","path":"/v1/webhook-subscriptions","query":["tenant_key","status","page_size","cursor"],"hasBody":false,"takesIdempotencyKey":false},
+  listSubscriptions: {"method":"GET","path":"/v1/webhook-subscriptions","query":["tenant_key","status","external_id","failing","page_size","cursor"],"hasBody":false,"takesIdempotencyKey":false},
   /** Get a subscription */
   getSubscription: {"method":"GET","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Change a subscription */
-  updateSubscription: {"method":"PATCH","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
+  updateSubscription: {"method":"PATCH","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key","dry_run"],"hasBody":true,"takesIdempotencyKey":false},
   /** Delete a subscription and end its open webhooks */
   deleteSubscription: {"method":"DELETE","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Send a ping now */

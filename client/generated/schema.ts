@@ -64,6 +64,7 @@ export interface components {
         Subscription: {
             subscription_key: string;
             tenant_key: string;
+            external_id: string | null;
             /** @description The ETag, without its quotes. It changes only when the settings do. */
             version: string;
             /** @description Without its password. Masked for a read-only token. */
@@ -85,6 +86,34 @@ export interface components {
             rate_limit: number | null;
             max_concurrency: number | null;
             catch_up: boolean;
+            format: string;
+            /** @enum {string} */
+            signing: "hmac" | "ed25519";
+            /** @enum {string} */
+            secret_kind: "standard" | "plain" | "ed25519";
+            /** @description whpk_…, with Ed25519. */
+            public_key: string | null;
+            tls: {
+                has_ca: boolean;
+                /** @description PEM. Left out of lists. */
+                ca?: string | null;
+                /** @description PEM. Left out of lists, and null with a certificate_key. */
+                cert?: string | null;
+                certificate_key: string | null;
+                /** @description Of the client certificate. */
+                subject: string | null;
+                /** @description Of the client certificate. */
+                expires_at: string | null;
+            } | null;
+            oauth2: {
+                /** @description Masked for a read-only token. */
+                token_url: string;
+                client_id: string;
+                scope: string | null;
+                audience: string | null;
+                /** @enum {string} */
+                auth_method: "basic" | "body";
+            } | null;
             /** @enum {string} */
             status: "PENDING" | "ACTIVE" | "ERROR" | "DISABLED";
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
@@ -106,6 +135,7 @@ export interface components {
         NewSubscription: {
             subscription_key: string;
             tenant_key: string;
+            external_id: string | null;
             /** @description The ETag, without its quotes. It changes only when the settings do. */
             version: string;
             /** @description Without its password. Masked for a read-only token. */
@@ -127,6 +157,34 @@ export interface components {
             rate_limit: number | null;
             max_concurrency: number | null;
             catch_up: boolean;
+            format: string;
+            /** @enum {string} */
+            signing: "hmac" | "ed25519";
+            /** @enum {string} */
+            secret_kind: "standard" | "plain" | "ed25519";
+            /** @description whpk_…, with Ed25519. */
+            public_key: string | null;
+            tls: {
+                has_ca: boolean;
+                /** @description PEM. Left out of lists. */
+                ca?: string | null;
+                /** @description PEM. Left out of lists, and null with a certificate_key. */
+                cert?: string | null;
+                certificate_key: string | null;
+                /** @description Of the client certificate. */
+                subject: string | null;
+                /** @description Of the client certificate. */
+                expires_at: string | null;
+            } | null;
+            oauth2: {
+                /** @description Masked for a read-only token. */
+                token_url: string;
+                client_id: string;
+                scope: string | null;
+                audience: string | null;
+                /** @enum {string} */
+                auth_method: "basic" | "body";
+            } | null;
             /** @enum {string} */
             status: "PENDING" | "ACTIVE" | "ERROR" | "DISABLED";
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
@@ -144,22 +202,122 @@ export interface components {
             next_check_at: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             created_at: string;
+            /** @description What the receiver verifies with: for Ed25519, the public key. Empty in a dry run. */
             secret: string;
+            /**
+             * @description In a dry run, what it would be.
+             * @enum {string}
+             */
+            result: "created" | "updated" | "unchanged";
+            /** @description The settings that differed, if it was updated. */
+            changed: string[];
         };
         SubscriptionList: {
-            data: components["schemas"]["Subscription"][];
+            data: {
+                subscription_key: string;
+                tenant_key: string;
+                external_id: string | null;
+                /** @description The ETag, without its quotes. It changes only when the settings do. */
+                version: string;
+                /** @description Without its password. Masked for a read-only token. */
+                url: string;
+                description: string;
+                event_types: string[];
+                filter: {
+                    [key: string]: (string | number | boolean | null | {
+                        [key: string]: unknown;
+                    })[];
+                } | null;
+                retry_policy: ("standard" | "fast" | "extended") | number[];
+                retry_gaps_seconds: number[];
+                timeout_seconds: number;
+                /** @description Values are masked. */
+                headers: {
+                    [key: string]: string;
+                };
+                rate_limit: number | null;
+                max_concurrency: number | null;
+                catch_up: boolean;
+                format: string;
+                /** @enum {string} */
+                signing: "hmac" | "ed25519";
+                /** @enum {string} */
+                secret_kind: "standard" | "plain" | "ed25519";
+                /** @description whpk_…, with Ed25519. */
+                public_key: string | null;
+                tls: {
+                    has_ca: boolean;
+                    /** @description PEM. Left out of lists. */
+                    ca?: string | null;
+                    /** @description PEM. Left out of lists, and null with a certificate_key. */
+                    cert?: string | null;
+                    certificate_key: string | null;
+                    /** @description Of the client certificate. */
+                    subject: string | null;
+                    /** @description Of the client certificate. */
+                    expires_at: string | null;
+                } | null;
+                oauth2: {
+                    /** @description Masked for a read-only token. */
+                    token_url: string;
+                    client_id: string;
+                    scope: string | null;
+                    audience: string | null;
+                    /** @enum {string} */
+                    auth_method: "basic" | "body";
+                } | null;
+                /** @enum {string} */
+                status: "PENDING" | "ACTIVE" | "ERROR" | "DISABLED";
+                /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+                status_changed_at: string;
+                /** @enum {string} */
+                flow: "direct" | "paced" | "down";
+                flow_reason: ("limit" | "capacity" | "slow" | "retry_after" | "catching_up" | "outage") | null;
+                /** @description When the oldest webhook that is waiting its turn was created. */
+                waiting_since: string | null;
+                failing_since: string | null;
+                /** @description Of an attempt or a ping. Null once the endpoint works again. */
+                last_error: string | null;
+                last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network") | null;
+                /** @description The next automatic ping or probe. */
+                next_check_at: string | null;
+                /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+                created_at: string;
+                /** @description With failing=true: its open webhooks, counted up to 1,000. */
+                waiting?: number;
+            }[];
             /** @description Only when listing every tenant's. */
             pagination?: {
                 next_cursor: string | null;
             };
         };
         Secret: {
+            /** @description What the receiver verifies with. For Ed25519, the public key. */
             secret: string;
         };
         Secrets: {
+            /** @description What the receiver verifies with. For Ed25519, the public key. */
             secret: string;
             /** @description Those that still sign, during an overlap. */
             old_secrets: string[];
+            /** @description whsk_…, with Ed25519 and for the admin alone. */
+            private_key?: string;
+        };
+        ClientCertificate: {
+            certificate_key: string;
+            subject: string;
+            issuer: string;
+            /** @description SHA-256. */
+            fingerprint: string;
+            /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+            expires_at: string;
+            /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+            updated_at: string;
+            /** @description PEM, with its chain. Left out of lists. */
+            cert?: string;
+        };
+        ClientCertificateList: {
+            data: components["schemas"]["ClientCertificate"][];
         };
         Published: {
             event_id: string;
@@ -751,6 +909,9 @@ export interface operations {
                 /** @description Needed with the admin token. */
                 tenant_key?: string;
                 status?: "PENDING" | "ACTIVE" | "ERROR" | "DISABLED";
+                external_id?: string;
+                /** @description Only those that are failing, worst first. */
+                failing?: boolean;
                 page_size?: number;
                 cursor?: string;
             };
@@ -785,6 +946,8 @@ export interface operations {
             query?: {
                 /** @description Needed with the admin token. */
                 tenant_key?: string;
+                /** @description Checks everything, and stores nothing. */
+                dry_run?: boolean;
             };
             header?: {
                 /** @description A repeat within 24 hours has no second effect. */
@@ -819,11 +982,45 @@ export interface operations {
                      * @default true
                      */
                     verify?: boolean;
+                    /** @enum {string} */
+                    status?: "ACTIVE" | "DISABLED";
+                    /** @description A format's key. */
+                    format?: string;
+                    external_id?: string | null;
                     secret?: string | null;
+                    plain_secret?: string | null;
+                    signing?: ("hmac" | "ed25519") | null;
+                    /** @description A member that is left out stays as it is, and null clears it. */
+                    tls?: {
+                        /** @description PEM. Trusted in place of the public roots. */
+                        ca?: string | null;
+                        /** @description PEM: the client certificate, with its chain in any order. */
+                        cert?: string | null;
+                        /** @description PEM, not encrypted. It may be in `cert` instead. */
+                        key?: string | null;
+                        /** @description One of the platform's, which only the admin may attach. */
+                        certificate_key?: string | null;
+                    } | null;
+                    /** @description A member that is left out stays as it is, and null clears it. */
+                    oauth2?: {
+                        /** @description Required at first, like `client_id` and `client_secret`. */
+                        token_url?: string;
+                        client_id?: string;
+                        client_secret?: string;
+                        scope?: string | null;
+                        audience?: string | null;
+                        auth_method?: ("basic" | "body") | null;
+                    } | null;
                 };
             };
         };
         responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["NewSubscription"];
+                };
+            };
             /** @description Created */
             201: {
                 content: {
@@ -918,6 +1115,8 @@ export interface operations {
             query?: {
                 /** @description Needed with the admin token. */
                 tenant_key?: string;
+                /** @description Checks everything, and stores nothing. */
+                dry_run?: boolean;
             };
             header?: {
                 /** @description An ETag. The answer is 412 if the settings have changed since. */
@@ -956,6 +1155,33 @@ export interface operations {
                     verify?: boolean;
                     /** @enum {string} */
                     status?: "ACTIVE" | "DISABLED";
+                    /** @description A format's key. */
+                    format?: string;
+                    external_id?: string | null;
+                    secret?: string | null;
+                    plain_secret?: string | null;
+                    signing?: ("hmac" | "ed25519") | null;
+                    /** @description A member that is left out stays as it is, and null clears it. */
+                    tls?: {
+                        /** @description PEM. Trusted in place of the public roots. */
+                        ca?: string | null;
+                        /** @description PEM: the client certificate, with its chain in any order. */
+                        cert?: string | null;
+                        /** @description PEM, not encrypted. It may be in `cert` instead. */
+                        key?: string | null;
+                        /** @description One of the platform's, which only the admin may attach. */
+                        certificate_key?: string | null;
+                    } | null;
+                    /** @description A member that is left out stays as it is, and null clears it. */
+                    oauth2?: {
+                        /** @description Required at first, like `client_id` and `client_secret`. */
+                        token_url?: string;
+                        client_id?: string;
+                        client_secret?: string;
+                        scope?: string | null;
+                        audience?: string | null;
+                        auth_method?: ("basic" | "body") | null;
+                    } | null;
                 };
             };
         };
@@ -1067,6 +1293,8 @@ export interface operations {
             content: {
                 "application/json": {
                     secret?: string | null;
+                    plain_secret?: string | null;
+                    signing?: ("hmac" | "ed25519") | null;
                     /** @default 86400 */
                     overlap_seconds?: number;
                 };

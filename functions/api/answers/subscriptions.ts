@@ -1,12 +1,33 @@
 import * as z from "zod";
 import { FLOW_REASONS, FLOWS } from "../../model/flow.ts";
 import { ERROR_CODES } from "../../model/outcome.ts";
+import { SECRET_KINDS, SIGNINGS } from "../../model/signature.ts";
 import { SUBSCRIPTION_STATUSES } from "../../model/subscription.ts";
 import { nextCursor, time } from "./fields.ts";
+
+const tls = z.object({
+  has_ca: z.boolean(),
+  ca: z.string().nullable().optional().describe("PEM. Left out of lists."),
+  cert: z.string().nullable().optional().describe("PEM. Left out of lists, and null with a certificate_key."),
+  certificate_key: z.string().nullable(),
+  subject: z.string().nullable().describe("Of the client certificate."),
+  expires_at: time.nullable().describe("Of the client certificate."),
+});
+
+const oauth2 = z.object({
+  token_url: z.string().describe("Masked for a read-only token."),
+  client_id: z.string(),
+  scope: z.string().nullable(),
+  audience: z.string().nullable(),
+  auth_method: z.enum(["basic", "body"]),
+});
+
+const secret = z.string().describe("What the receiver verifies with. For Ed25519, the public key.");
 
 const subscription = z.object({
   subscription_key: z.string(),
   tenant_key: z.string(),
+  external_id: z.string().nullable(),
   version: z.string().describe("The ETag, without its quotes. It changes only when the settings do."),
   url: z.string().describe("Without its password. Masked for a read-only token."),
   description: z.string(),
@@ -24,6 +45,12 @@ const subscription = z.object({
   rate_limit: z.int().nullable(),
   max_concurrency: z.int().nullable(),
   catch_up: z.boolean(),
+  format: z.string(),
+  signing: z.enum(SIGNINGS),
+  secret_kind: z.enum(SECRET_KINDS),
+  public_key: z.string().nullable().describe("whpk_…, with Ed25519."),
+  tls: tls.nullable(),
+  oauth2: oauth2.nullable(),
   status: z.enum(SUBSCRIPTION_STATUSES),
   status_changed_at: time,
   flow: z.enum(FLOWS),
@@ -36,16 +63,39 @@ const subscription = z.object({
   created_at: time,
 });
 
+const clientCertificate = z.object({
+  certificate_key: z.string(),
+  subject: z.string(),
+  issuer: z.string(),
+  fingerprint: z.string().describe("SHA-256."),
+  expires_at: time,
+  updated_at: time,
+  cert: z.string().optional().describe("PEM, with its chain. Left out of lists."),
+});
+
 export const SUBSCRIPTION_ANSWERS = {
   Subscription: subscription,
-  NewSubscription: subscription.extend({ secret: z.string() }),
+  NewSubscription: subscription.extend({
+    secret: secret.describe(
+      "What the receiver verifies with: for Ed25519, the public key. Empty in a dry run.",
+    ),
+    result: z.enum(["created", "updated", "unchanged"]).describe("In a dry run, what it would be."),
+    changed: z.array(z.string()).describe("The settings that differed, if it was updated."),
+  }),
   SubscriptionList: z.object({
-    data: z.array(subscription),
+    data: z.array(
+      subscription.extend({
+        waiting: z.int().optional().describe("With failing=true: its open webhooks, counted up to 1,000."),
+      }),
+    ),
     pagination: nextCursor.optional().describe("Only when listing every tenant's."),
   }),
-  Secret: z.object({ secret: z.string() }),
+  Secret: z.object({ secret }),
   Secrets: z.object({
-    secret: z.string(),
+    secret,
     old_secrets: z.array(z.string()).describe("Those that still sign, during an overlap."),
+    private_key: z.string().optional().describe("whsk_…, with Ed25519 and for the admin alone."),
   }),
+  ClientCertificate: clientCertificate,
+  ClientCertificateList: z.object({ data: z.array(clientCertificate) }),
 };

@@ -9,7 +9,7 @@ import { audit } from "../../telemetry/telemetry.ts";
 import { json } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
 import { type Route, route } from "../route.ts";
-import { rotateRequest } from "../schemas/subscriptions.ts";
+import { rotateRequest } from "../schemas/secrets.ts";
 
 /** Each old secret adds a signature to every request. */
 function check({ oldSecrets }: Credentials): void {

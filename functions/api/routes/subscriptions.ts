@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import * as z from "zod";
+import type * as z from "zod";
 import { together } from "../../async/together.ts";
 import { openCredentials } from "../../endpoints/credentials.ts";
 import { newSigningSecret } from "../../model/signature.ts";
-import { SUBSCRIPTION_STATUSES, type SubscriptionStatus } from "../../model/subscription.ts";
+import type { SubscriptionStatus } from "../../model/subscription.ts";
 import { MAX_SUBSCRIPTIONS, type Tenant } from "../../model/tenant.ts";
 import { ApiError } from "../../requests/errors.ts";
-import { decodePosition, directoryPage, nextPosition, word } from "../../requests/fields.ts";
+import { decodePosition, nextPosition } from "../../requests/fields.ts";
 import { findSubscription, requireSubscription } from "../../requests/lookups.ts";
 import { parseSettings, validateFully } from "../../requests/validate.ts";
 import { readEvent } from "../../store/events.ts";
@@ -25,7 +25,7 @@ import { checkDestination, requireDestination } from "../destination.ts";
 import { type GatewayRequest, json, type Reply } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
 import { type Route, route } from "../route.ts";
-import { changeRequest, createRequest } from "../schemas/subscriptions.ts";
+import { changeRequest, createRequest, listQuery, saveQuery } from "../schemas/subscriptions.ts";
 import { subscriptionView } from "../subscription-view.ts";
 import { requireVersion, versioned } from "../versions.ts";
 import { webhookWithData } from "../views.ts";
@@ -105,7 +105,8 @@ export const subscriptionRoutes: Route[] = [
     idempotent: true,
     documentedBody: createRequest,
     read: (_call, text) => parseSettings(text),
-    answers: { 201: "NewSubscription" },
+    answers: { 200: "NewSubscription", 201: "NewSubscription" },
+    query: saveQuery,
     async handle(call, request) {
       const tenant = await request.tenant();
       const body = await validateFully(
@@ -136,7 +137,12 @@ export const subscriptionRoutes: Route[] = [
             });
             if (created === "full") throw new ApiError("subscriptionLimit", String(MAX_SUBSCRIPTIONS));
             if (created === "gone") throw new ApiError("subscriptionNotFound");
-            return versioned(201, { ...(await subscriptionView(call, created)), secret });
+            return versioned(201, {
+              ...(await subscriptionView(call, created)),
+              secret,
+              result: "created",
+              changed: [],
+            });
           },
         },
       );
@@ -147,7 +153,7 @@ export const subscriptionRoutes: Route[] = [
     method: "GET",
     operationId: "listSubscriptions",
     summary: "List a tenant's subscriptions, or every tenant's of one status",
-    query: z.strictObject({ status: word(SUBSCRIPTION_STATUSES).optional(), ...directoryPage }),
+    query: listQuery,
     answers: { 200: "SubscriptionList" },
     async handle(call, request) {
       const { status, cursor, page_size } = request.query;
@@ -190,6 +196,7 @@ export const subscriptionRoutes: Route[] = [
     operationId: "updateSubscription",
     summary: "Change a subscription",
     conditional: true,
+    query: saveQuery,
     documentedBody: changeRequest,
     read: (_call, text) => parseSettings(text),
     answers: { 200: "Subscription" },

@@ -1,11 +1,21 @@
 import * as z from "zod";
 import { retryPolicySchema } from "../../config/config.ts";
-import { isSigningSecret } from "../../model/signature.ts";
-import { time, word } from "../../requests/fields.ts";
+import { canonicalKey } from "../../model/ids.ts";
+import { SUBSCRIPTION_STATUSES } from "../../model/subscription.ts";
+import { directoryPage, flag, time, word } from "../../requests/fields.ts";
 import { headers, url } from "./destination.ts";
+import { oauth2, tls } from "./endpoint-auth.ts";
 import { eventTypes, filter } from "./routing.ts";
+import { secretFields } from "./secrets.ts";
 
-const secret = z.string().trim().refine(isSigningSecret, "must be whsec_ and the base64 of 24-64 bytes");
+const externalId = z
+  .string()
+  .trim()
+  .min(1)
+  .max(256)
+  .regex(/^[^\p{Cc}\p{Surrogate}]*$/u, "must be text on one line")
+  .overwrite(canonicalKey)
+  .describe("The platform's own name for it, unique in the tenant.");
 
 const settings = {
   event_types: eventTypes.optional(),
@@ -21,23 +31,29 @@ const settings = {
     .describe("With false, retries keep to their schedule when an outage ends."),
   description: z.string().max(1000).nullish(),
   verify: z.boolean().default(true).describe("With false, a new URL is ACTIVE at once, with no ping."),
+  status: word(["ACTIVE", "DISABLED"]).optional(),
+  format: z.string().trim().toLowerCase().min(1).max(64).optional().describe("A format's key."),
+  external_id: externalId.nullish(),
+  ...secretFields,
+  tls: tls.nullish().describe("A member that is left out stays as it is, and null clears it."),
+  oauth2: oauth2.nullish().describe("A member that is left out stays as it is, and null clears it."),
 };
 
-export const createRequest = z.strictObject({ url, ...settings, secret: secret.nullish() });
+export const createRequest = z.strictObject({ url, ...settings });
 
-export const changeRequest = z.strictObject({
-  url: url.optional(),
-  ...settings,
-  status: word(["ACTIVE", "DISABLED"]).optional(),
+export const changeRequest = z.strictObject({ url: url.optional(), ...settings });
+
+export type SettingsRequest = z.output<typeof changeRequest>;
+
+export const saveQuery = z.strictObject({
+  dry_run: flag.optional().describe("Checks everything, and stores nothing."),
 });
 
-export const rotateRequest = z.strictObject({
-  secret: secret.nullish(),
-  overlap_seconds: z
-    .int()
-    .min(0)
-    .max(30 * 86_400)
-    .default(86_400),
+export const listQuery = z.strictObject({
+  status: word(SUBSCRIPTION_STATUSES).optional(),
+  external_id: externalId.optional(),
+  failing: flag.optional().describe("Only those that are failing, worst first."),
+  ...directoryPage,
 });
 
 export const recoverRequest = z.strictObject({
