@@ -14,10 +14,19 @@ interface Page<Row> {
 }
 
 function identified(event: Event): Event & { event_id: string } {
-  return { ...event, event_id: event.event_id ?? crypto.randomUUID() };
+  const id = event.event_id ?? crypto.randomUUID();
+  // Two events whose ids were rounded to one number would be taken for one.
+  if (typeof id === "number" && !Number.isSafeInteger(id))
+    throw new TypeError(`event_id is ${id}, which is not an exact integer. Give it as a string.`);
+  return { ...event, event_id: typeof id === "number" || typeof id === "bigint" ? String(id) : id };
 }
 
-function call(transport: Transport, id: OperationId, input: object, options: CallOptions): Promise<unknown> {
+async function call(
+  transport: Transport,
+  id: OperationId,
+  input: object,
+  options: CallOptions,
+): Promise<unknown> {
   const send = async (fields: object, events: { event_id: string }[] = []): Promise<unknown> =>
     transport.send(prepare(id, fields, options), options.signal).catch((error: unknown) => {
       if (error instanceof ReknockError) error.eventIds = events.map(({ event_id }) => event_id);

@@ -15,36 +15,43 @@ export interface Prepared {
 /** Besides reads, deletions and what takes an Idempotency-Key. The two publishes always carry ids. */
 const REPEATABLE: OperationId[] = ["publish", "publishBatch", "putTenant", "updateSubscription"];
 
+function textOf(value: unknown): string {
+  return value instanceof Date ? value.toISOString() : String(value);
+}
+
 /**
- * A `/` or `..` in a key would name another route, and the gateway decodes a path before it is routed. Any other
- * key is sent, so that the API says what is wrong with it.
+ * The gateway decodes a path before it is routed, so a `/` or `..` in it would name another route. Where the query
+ * can take the value, the path has `-`. Any other key is sent if it can be, so that the API says what is wrong.
  */
-function segment(name: string, value: unknown): string {
-  const text = typeof value === "string" ? value.trim() : "";
+function segment(name: string, value: unknown, fitsQuery: boolean): string | undefined {
+  const text = textOf(value ?? "").trim();
+  if (fitsQuery && /[^\w:-]/.test(text)) return undefined;
   if (!/^\.{0,2}$|\//.test(text)) return encodeURIComponent(text);
   throw new TypeError(
-    `${name} is ${JSON.stringify(value)}, but a key cannot be empty, be . or .., or hold a /.`,
+    `${name} is ${stringify(value ?? null)}, but a key cannot be empty, be . or .., or hold a /.`,
   );
 }
 
 export function prepare(id: OperationId, input: object, options: CallOptions): Prepared {
   const { method, path: template, query: queryNames, hasBody, takesIdempotencyKey } = OPERATIONS[id];
+  const fitsQuery = (name: string): boolean => (queryNames as string[]).includes(name);
   const fields = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
   const path = template.replace(/\{(\w+)\}/g, (_, name: string) => {
-    const text = segment(name, fields.get(name));
-    fields.delete(name);
-    return text;
+    const text = segment(name, fields.get(name), fitsQuery(name));
+    if (text !== undefined) fields.delete(name);
+    return text ?? "-";
   });
   // A name that fits nowhere is sent all the same, so that the API refuses it by name.
   const query = new URLSearchParams();
   for (const [name, value] of fields) {
-    if (hasBody && !(queryNames as string[]).includes(name)) continue;
-    if (value !== null) query.set(name, value instanceof Date ? value.toISOString() : String(value));
+    if (hasBody && !fitsQuery(name)) continue;
+    if (value !== null) query.set(name, textOf(value));
     fields.delete(name);
   }
   return {
     method,
-    path: query.size > 0 ? `${path}?${query}` : path,
+    // In a name, the API reads a + as itself.
+    path: query.size > 0 ? `${path}?${String(query).replaceAll("+", "%20")}` : path,
     headers: {
       ...(hasBody && { "content-type": "application/json" }),
       ...(options.async && { prefer: "respond-async" }),

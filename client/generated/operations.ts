@@ -7,7 +7,7 @@ export const OPERATIONS = {
   /** Publish up to 100 events */
   publishBatch: {"method":"POST","path":"/v1/events/batch","query":[],"hasBody":true,"takesIdempotencyKey":false},
   /** Get an event and its webhooks */
-  getEvent: {"method":"GET","path":"/v1/events/{event_id}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  getEvent: {"method":"GET","path":"/v1/events/{event_id}","query":["event_id","tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** List webhooks, newest first */
   listWebhooks: {"method":"GET","path":"/v1/webhooks","query":["tenant_key","subscription_key","created_after","created_before","status","event_type","page","page_size","cursor","include_data"],"hasBody":false,"takesIdempotencyKey":false},
   /** Count webhooks by status and hour */
@@ -21,7 +21,7 @@ export const OPERATIONS = {
   /** Send a sent or failed webhook again, as a new one */
   replayWebhook: {"method":"POST","path":"/v1/webhooks/{webhook_key}/replay","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":true},
   /** Send an event again to the subscriptions that match it now */
-  replayEvent: {"method":"POST","path":"/v1/events/{event_id}/replay","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":true},
+  replayEvent: {"method":"POST","path":"/v1/events/{event_id}/replay","query":["event_id","tenant_key"],"hasBody":true,"takesIdempotencyKey":true},
   /** Replay, in the background, the events that failed and have not got through since */
   recoverSubscription: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/recover","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
   /** Get the progress of a recover job */
@@ -43,29 +43,39 @@ export const OPERATIONS = {
   /** Replace a subscription's signing secret */
   rotateSecret: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/secret/rotate","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":true},
   /** List tenants */
-  listTenants: {"method":"GET","path":"/v1/tenants","query":["page_size","cursor"],"hasBody":false,"takesIdempotencyKey":false},
+  listTenants: {"method":"GET","path":"/v1/tenants","query":["prefix","page_size","cursor"],"hasBody":false,"takesIdempotencyKey":false},
   /** Create or rename a tenant */
-  putTenant: {"method":"PUT","path":"/v1/tenants/{tenant_key}","query":[],"hasBody":true,"takesIdempotencyKey":false},
+  putTenant: {"method":"PUT","path":"/v1/tenants/{tenant_key}","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
   /** Get a tenant */
-  getTenant: {"method":"GET","path":"/v1/tenants/{tenant_key}","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  getTenant: {"method":"GET","path":"/v1/tenants/{tenant_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Delete a tenant and erase its data */
-  deleteTenant: {"method":"DELETE","path":"/v1/tenants/{tenant_key}","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  deleteTenant: {"method":"DELETE","path":"/v1/tenants/{tenant_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Create a tenant token */
-  createTenantToken: {"method":"POST","path":"/v1/tenants/{tenant_key}/tokens","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  createTenantToken: {"method":"POST","path":"/v1/tenants/{tenant_key}/tokens","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** List tenant tokens */
-  listTenantTokens: {"method":"GET","path":"/v1/tenants/{tenant_key}/tokens","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  listTenantTokens: {"method":"GET","path":"/v1/tenants/{tenant_key}/tokens","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Revoke a tenant token */
-  deleteTenantToken: {"method":"DELETE","path":"/v1/tenants/{tenant_key}/tokens/{token_id}","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  deleteTenantToken: {"method":"DELETE","path":"/v1/tenants/{tenant_key}/tokens/{token_id}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Create a publish token */
   createPublishToken: {"method":"POST","path":"/v1/publish-tokens","query":[],"hasBody":false,"takesIdempotencyKey":false},
   /** List publish tokens */
   listPublishTokens: {"method":"GET","path":"/v1/publish-tokens","query":[],"hasBody":false,"takesIdempotencyKey":false},
   /** Revoke a publish token */
   deletePublishToken: {"method":"DELETE","path":"/v1/publish-tokens/{token_id}","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  /** Create a support token */
+  createSupportToken: {"method":"POST","path":"/v1/support-tokens","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  /** List support tokens */
+  listSupportTokens: {"method":"GET","path":"/v1/support-tokens","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  /** Revoke a support token */
+  deleteSupportToken: {"method":"DELETE","path":"/v1/support-tokens/{token_id}","query":[],"hasBody":false,"takesIdempotencyKey":false},
   /** Create an expiring link to the portal */
-  createPortalLink: {"method":"POST","path":"/v1/tenants/{tenant_key}/portal-links","query":[],"hasBody":true,"takesIdempotencyKey":false},
+  createPortalLink: {"method":"POST","path":"/v1/tenants/{tenant_key}/portal-links","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
   /** Revoke all of a tenant's portal links */
-  revokePortalLinks: {"method":"DELETE","path":"/v1/tenants/{tenant_key}/portal-links","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  revokePortalLinks: {"method":"DELETE","path":"/v1/tenants/{tenant_key}/portal-links","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Create an expiring link to the console */
+  createConsoleLink: {"method":"POST","path":"/v1/console-links","query":[],"hasBody":true,"takesIdempotencyKey":false},
+  /** Revoke all console links, and the portal links that they opened */
+  revokeConsoleLinks: {"method":"DELETE","path":"/v1/console-links","query":[],"hasBody":false,"takesIdempotencyKey":false},
   /** Check that the API answers */
   getHealth: {"method":"GET","path":"/health","query":[],"hasBody":false,"takesIdempotencyKey":false},
   /** Describe the token in use */

@@ -22,10 +22,12 @@ export interface components {
         };
         Identity: {
             /** @enum {string} */
-            kind: "admin" | "tenant" | "portal";
+            kind: "admin" | "tenant" | "portal" | "support" | "console";
             tenant_key: string | null;
             tenant_name: string | null;
             read_only: boolean;
+            /** @description The platform's own staff, who see no secret and change no settings. */
+            staff: boolean;
             expires_at: string | null;
         };
         Tenant: {
@@ -60,6 +62,14 @@ export interface components {
             token: string;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             expires_at: string;
+            read_only: boolean;
+        };
+        ConsoleLink: {
+            url: string;
+            token: string;
+            /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+            expires_at: string;
+            read_only: boolean;
         };
         Subscription: {
             subscription_key: string;
@@ -441,7 +451,7 @@ export interface components {
             /** @description Any JSON value. It is delivered as it was written. */
             event_data: unknown;
             /** @description Send one, so that a retry is safe. */
-            event_id?: string | null;
+            event_id?: (string | number) | null;
             event_datetime?: string | null;
         };
     };
@@ -541,11 +551,14 @@ export interface operations {
     getEvent: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description If the path has - in its place. */
+                event_id?: string;
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
             path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
                 event_id: string;
             };
             cookie?: never;
@@ -575,7 +588,7 @@ export interface operations {
     listWebhooks: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
                 subscription_key?: string;
                 created_after?: string;
@@ -616,7 +629,7 @@ export interface operations {
     getStats: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
                 subscription_key?: string;
                 created_after?: string;
@@ -651,7 +664,7 @@ export interface operations {
     getWebhook: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -685,7 +698,7 @@ export interface operations {
     listAttempts: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -719,7 +732,7 @@ export interface operations {
     resendWebhook: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -751,7 +764,7 @@ export interface operations {
     replayWebhook: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: {
@@ -788,7 +801,9 @@ export interface operations {
     replayEvent: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description If the path has - in its place. */
+                event_id?: string;
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: {
@@ -796,6 +811,7 @@ export interface operations {
                 "Idempotency-Key"?: string;
             };
             path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
                 event_id: string;
             };
             cookie?: never;
@@ -831,7 +847,7 @@ export interface operations {
     recoverSubscription: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -872,7 +888,7 @@ export interface operations {
     getJob: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -906,7 +922,7 @@ export interface operations {
     listSubscriptions: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
                 status?: "PENDING" | "ACTIVE" | "ERROR" | "DISABLED";
                 external_id?: string;
@@ -944,7 +960,7 @@ export interface operations {
     createSubscription: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
                 /** @description Checks everything, and stores nothing. */
                 dry_run?: boolean;
@@ -1044,7 +1060,7 @@ export interface operations {
     getSubscription: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -1078,7 +1094,7 @@ export interface operations {
     deleteSubscription: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: {
@@ -1113,7 +1129,7 @@ export interface operations {
     updateSubscription: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
                 /** @description Checks everything, and stores nothing. */
                 dry_run?: boolean;
@@ -1209,7 +1225,7 @@ export interface operations {
     testSubscription: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -1243,7 +1259,7 @@ export interface operations {
     getSecret: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -1277,7 +1293,7 @@ export interface operations {
     rotateSecret: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: {
@@ -1324,6 +1340,8 @@ export interface operations {
     listTenants: {
         parameters: {
             query?: {
+                /** @description The start of their keys, in any letter case. */
+                prefix?: string;
                 page_size?: number;
                 cursor?: string;
             };
@@ -1355,9 +1373,13 @@ export interface operations {
     };
     getTenant: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description If the path has - in its place. */
+                tenant_key?: string;
+            };
             header?: never;
             path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
                 tenant_key: string;
             };
             cookie?: never;
@@ -1386,9 +1408,13 @@ export interface operations {
     };
     putTenant: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description If the path has - in its place. */
+                tenant_key?: string;
+            };
             header?: never;
             path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
                 tenant_key: string;
             };
             cookie?: never;
@@ -1429,9 +1455,13 @@ export interface operations {
     };
     deleteTenant: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description If the path has - in its place. */
+                tenant_key?: string;
+            };
             header?: never;
             path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
                 tenant_key: string;
             };
             cookie?: never;
@@ -1458,9 +1488,13 @@ export interface operations {
     };
     listTenantTokens: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description If the path has - in its place. */
+                tenant_key?: string;
+            };
             header?: never;
             path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
                 tenant_key: string;
             };
             cookie?: never;
@@ -1489,9 +1523,13 @@ export interface operations {
     };
     createTenantToken: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description If the path has - in its place. */
+                tenant_key?: string;
+            };
             header?: never;
             path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
                 tenant_key: string;
             };
             cookie?: never;
@@ -1520,9 +1558,13 @@ export interface operations {
     };
     deleteTenantToken: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description If the path has - in its place. */
+                tenant_key?: string;
+            };
             header?: never;
             path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
                 tenant_key: string;
                 token_id: string;
             };
@@ -1635,11 +1677,102 @@ export interface operations {
             };
         };
     };
-    createPortalLink: {
+    listSupportTokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["TokenList"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    createSupportToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Created */
+            201: {
+                content: {
+                    "application/json": components["schemas"]["NewToken"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    deleteSupportToken: {
         parameters: {
             query?: never;
             header?: never;
             path: {
+                token_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    createPortalLink: {
+        parameters: {
+            query?: {
+                /** @description If the path has - in its place. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
                 tenant_key: string;
             };
             cookie?: never;
@@ -1652,7 +1785,10 @@ export interface operations {
                      * @default 3600
                      */
                     expires_in?: number;
-                    /** @default false */
+                    /**
+                     * @description Always so, if the token that asks is read-only.
+                     * @default false
+                     */
                     read_only?: boolean;
                     /** @description Who it is for, as the audit log should name them. */
                     actor?: string | null;
@@ -1682,11 +1818,88 @@ export interface operations {
     };
     revokePortalLinks: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description If the path has - in its place. */
+                tenant_key?: string;
+            };
             header?: never;
             path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
                 tenant_key: string;
             };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    createConsoleLink: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description Seconds.
+                     * @default 3600
+                     */
+                    expires_in?: number;
+                    /**
+                     * @description Always so, if the token that asks is read-only.
+                     * @default false
+                     */
+                    read_only?: boolean;
+                    /** @description Who it is for, as the audit log should name them. */
+                    actor?: string | null;
+                };
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                content: {
+                    "application/json": components["schemas"]["ConsoleLink"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    revokeConsoleLinks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
             cookie?: never;
         };
         requestBody?: never;
@@ -1741,7 +1954,7 @@ export interface operations {
     getIdentity: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;

@@ -1,4 +1,5 @@
 import { hash, timingSafeEqual } from "node:crypto";
+import { together } from "../async/together.ts";
 import { randomHex } from "../model/ids.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { isExpired } from "../model/webhook.ts";
@@ -16,7 +17,7 @@ export interface Principal {
 }
 
 /** A token names the item that holds its digest, so checking one is a single read. */
-const TOKEN = /^rk_(publish|tenant|portal)_([a-z0-9]{1,32})_([0-9a-f]{16})_[0-9a-f]{48}$/;
+const TOKEN = /^rk_(publish|tenant|portal|support|console)_([a-z0-9]{1,32})_([0-9a-f]{16})_[0-9a-f]{48}$/;
 
 export async function issueToken(
   call: ApiContext,
@@ -48,7 +49,9 @@ async function identify(call: ApiContext, text: string): Promise<Principal | und
   if (!token) return undefined;
   if (!timingSafeEqual(Buffer.from(token.digest, "hex"), hash("sha256", text, "buffer"))) return undefined;
   if (isExpired(token, call.clock.now())) throw ended("has expired");
-  if (token.kind === "publish") return { kind: "publish", token };
+  const issuers = await together((token.issuers ?? []).map((issuer) => readToken(call.table, issuer)));
+  if (issuers.includes(undefined)) throw ended("was revoked");
+  if (token.kind !== "tenant" && token.kind !== "portal") return { kind: token.kind, token };
 
   const tenant = await readOwner(call.table, { tenantKey: token.tenantKey ?? "", tenantId: scope });
   if (!tenant || (token.kind === "portal" && token.portalEpoch !== tenant.portalEpoch))

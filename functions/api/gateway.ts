@@ -19,17 +19,21 @@ export function json(status: number, value: unknown): Reply {
   return { status, body: JSON.stringify(value) };
 }
 
+/** These hold no space, so a `+` that was typed into a URL means itself. */
+const KEEPS_PLUS = /(?<=^|&)(?:tenant_key|event_id|prefix)=[^&]*/g;
+
 /** An empty value counts as none, as from a form's blank field. */
 export function readQuery({ rawQueryString }: GatewayRequest): Record<string, string> {
   const query = new Map<string, string>();
-  for (const [name, value] of new URLSearchParams(rawQueryString)) {
+  const escaped = rawQueryString.replace(KEEPS_PLUS, (pair) => pair.replaceAll("+", "%2B"));
+  for (const [name, value] of new URLSearchParams(escaped)) {
     if ((query.get(name) ?? value) !== value) throw invalid(name, "is given twice");
     if (value !== "") query.set(name, value);
   }
   return Object.fromEntries(query);
 }
 
-function acceptsGzip({ headers }: GatewayRequest): boolean {
+export function acceptsGzip({ headers }: GatewayRequest): boolean {
   return /(^|,)\s*(gzip|\*)\s*(,|$|;\s*q=(?!0(\.0*)?\s*(,|$)))/i.test(headers["accept-encoding"] ?? "");
 }
 

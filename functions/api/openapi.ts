@@ -8,14 +8,33 @@ import {
 } from "zod-openapi";
 import { VERSION } from "../config/version.ts";
 import { ANSWERS, type AnswerName } from "./answers/index.ts";
-import type { Access, Route } from "./route.ts";
+import type { Principal } from "./auth.ts";
+import { CHOSEN_NAMES, namesIn } from "./paths.ts";
+import { mayCall } from "./permissions.ts";
+import type { Route } from "./route.ts";
 
-const WHO: Record<Access, string> = {
-  public: "No token is needed.",
-  admin: "For the admin token.",
-  publish: "For a publish token or the admin token.",
-  tenant: "For a tenant token, a portal token or the admin token.",
-};
+const TOKENS: [string, Principal][] = [
+  ["the admin token", { kind: "admin" }],
+  ["a publish token", { kind: "publish" }],
+  ["a tenant token", { kind: "tenant" }],
+  ["a portal link", { kind: "portal" }],
+  ["a support token", { kind: "support" }],
+  ["a console link", { kind: "console" }],
+];
+
+function whoMayCall(route: Route): string {
+  if (route.access === "public") return "No token is needed.";
+  const names = TOKENS.filter(([, principal]) => mayCall(principal, route)).map(([name]) => name);
+  return `For ${new Intl.ListFormat("en", { type: "disjunction" }).format(names)}.`;
+}
+
+function pathParameter(name: string): z.ZodString {
+  return CHOSEN_NAMES.includes(name)
+    ? z
+        .string()
+        .describe("Or -, with the value in the query. One that holds a / or is . or .. must go there.")
+    : z.string();
+}
 
 function schemaPath(name: string): string {
   return `#/components/schemas/${name}`;
@@ -39,10 +58,15 @@ function answerSchemas(): Record<string, ZodOpenApiSchemaObject> {
 }
 
 function operation(route: Route): ZodOpenApiOperationObject {
-  const pathNames = [...route.path.matchAll(/\{(\w+)\}/g)].map(([, name]) => [name, z.string()]);
+  const pathNames = namesIn(route.path);
+  const path = z.object(Object.fromEntries(pathNames.map((name) => [name, pathParameter(name)])));
+  const movable = pathNames.filter((name) => CHOSEN_NAMES.includes(name));
   const query = z.object({
+    ...Object.fromEntries(
+      movable.map((name) => [name, z.string().optional().describe("If the path has - in its place.")]),
+    ),
     ...(route.access === "tenant" && {
-      tenant_key: z.string().optional().describe("Needed with the admin token."),
+      tenant_key: z.string().optional().describe("Needed unless the token is a tenant's own."),
     }),
     ...(route.query instanceof z.ZodObject && route.query.shape),
   });
@@ -68,9 +92,9 @@ function operation(route: Route): ZodOpenApiOperationObject {
   return {
     operationId: route.operationId,
     summary: route.summary,
-    description: WHO[route.access],
+    description: whoMayCall(route),
     security: route.access === "public" ? [] : [{ bearer: [] }],
-    requestParams: { path: z.object(Object.fromEntries(pathNames)), query, header },
+    requestParams: { path, query, header },
     requestBody: body && {
       required: !body.safeParse({}).success,
       content: { "application/json": { schema: body } },

@@ -5,7 +5,7 @@ import type { Principal } from "./auth.ts";
 import type { ApiContext } from "./context.ts";
 import type { GatewayRequest, Reply } from "./gateway.ts";
 
-/** Who may call a route besides the admin. `tenant` is a tenant or portal token, for its own tenant. */
+/** Whom a route is for. `tenant` is a tenant or portal token, for its own tenant. `permissions.ts` has the rules. */
 export type Access = "public" | "admin" | "publish" | "tenant";
 
 export interface RouteRequest<Query, Body> {
@@ -16,9 +16,9 @@ export interface RouteRequest<Query, Body> {
   body: Body;
   /** A `{name}` of the route's path. */
   param(name: string): string;
-  /** The token's own tenant, or the one that the admin named in the path or the query. */
+  /** The token's own tenant, or the one that was named in the path or the query. */
   tenant(): Promise<Tenant>;
-  /** False only when the admin named none. */
+  /** False when the token is for every tenant, and none was named. */
   hasTenant: boolean;
   /** The caller may see no secret, nor the parts of a URL that could be one. */
   readOnly: boolean;
@@ -31,9 +31,11 @@ export interface Route<Query = unknown, Body = unknown> {
   operationId: string;
   summary: string;
   access: Access;
-  /** An admin route that a console link may use too, unless it is read-only. */
+  /** A change that a console link may make, unless it is read-only. */
   desk?: true;
-  /** A GET that support tokens and links other than a full portal link may not make. */
+  /** Makes a link to this page. */
+  opens?: "portal" | "console";
+  /** Refused to read-only links and to the platform's staff. */
   revealsSecret?: true;
   /** Takes an `Idempotency-Key` header. */
   idempotent?: true;

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { canonicalKey } from "../model/ids.ts";
-import type { Tenant } from "../model/tenant.ts";
 import { ApiError } from "../requests/errors.ts";
 import { anyTenantKey } from "../requests/fields.ts";
 import { requireTenant } from "../requests/lookups.ts";
 import { parseSettings, validate } from "../requests/validate.ts";
+import { audit } from "../telemetry/telemetry.ts";
 import { authenticate, bearerOf, type Principal } from "./auth.ts";
 import { readBody } from "./body.ts";
 import type { ApiContext } from "./context.ts";
@@ -17,29 +17,26 @@ import {
   readQuery,
   toResponse,
 } from "./gateway.ts";
+import { fillPath, type Params, patternOf, resolveParams } from "./paths.ts";
+import { isStaff, mayCall, seesSecrets } from "./permissions.ts";
 import type { Route } from "./route.ts";
 import { ROUTES } from "./routes/index.ts";
 
 const NOTHING = z.strictObject({});
+const MAX_LOGGED_LENGTH = 256;
 
 const ERROR_HEADERS: Record<number, Reply["headers"]> = {
   401: { "www-authenticate": "Bearer" },
   503: { "retry-after": "1" },
 };
 
-const PATTERNS = ROUTES.map((route) => {
-  const source = route.path.replaceAll(".", "\\.").replace(/\{(\w+)\}/g, "(?<$1>[^/]+)");
-  return { route, pattern: new RegExp(`^${source}/?$`) };
-});
+const PATTERNS = ROUTES.map((route) => ({ route, pattern: patternOf(route.path) }));
 
 /** `rawPath` arrives decoded, so it is not decoded again. */
-function match({
-  rawPath,
-  requestContext,
-}: GatewayRequest): { route: Route; params: Record<string, string> } | Reply {
+function match({ rawPath, requestContext }: GatewayRequest): { route: Route; inPath: Params } | Reply {
   const method = requestContext.http.method === "HEAD" ? "GET" : requestContext.http.method;
   const found = PATTERNS.find(({ route, pattern }) => route.method === method && pattern.test(rawPath));
-  if (found) return { route: found.route, params: found.pattern.exec(rawPath)?.groups ?? {} };
+  if (found) return { route: found.route, inPath: found.pattern.exec(rawPath)?.groups ?? {} };
   const allow = [
     ...new Set(PATTERNS.filter(({ pattern }) => pattern.test(rawPath)).map(({ route }) => route.method)),
   ].join(", ");
@@ -49,11 +46,7 @@ function match({
 
 async function authorize(call: ApiContext, route: Route, bearer: string): Promise<Principal> {
   const principal = await authenticate(call, bearer);
-  const role = principal.kind === "portal" ? "tenant" : principal.kind;
-  const changesOrReveals = route.method !== "GET" || route.revealsSecret;
-  if ((role !== "admin" && role !== route.access) || (principal.token?.readOnly && changesOrReveals)) {
-    throw new ApiError("forbidden");
-  }
+  if (!mayCall(principal, route)) throw new ApiError("forbidden");
   return principal;
 }
 
@@ -64,19 +57,33 @@ async function bodyFor(call: ApiContext, route: Route, gateway: GatewayRequest):
   return validate(route.body ?? NOTHING, parseSettings(text));
 }
 
+/** Of a search it keeps the filters' names, since a value may be a reference that is erased later. */
+function auditRead(
+  call: ApiContext,
+  route: Route,
+  path: string,
+  tenant: string | undefined,
+  query: Params,
+): void {
+  audit(call, "support.read", {
+    operation: route.operationId,
+    path: path.slice(0, MAX_LOGGED_LENGTH),
+    tenant: tenant?.slice(0, MAX_LOGGED_LENGTH),
+    filters: Object.keys(query).join(" ") || undefined,
+  });
+}
+
 async function respond(call: ApiContext, gateway: GatewayRequest): Promise<Reply> {
   const matched = match(gateway);
   if (!("route" in matched)) return matched;
-  const { route, params } = matched;
-  const param = (name: string): string => canonicalKey(params[name]?.trim() ?? "");
+  const { route, inPath } = matched;
   if (route.access === "public") {
-    const tenant = (): Promise<Tenant> => Promise.reject(new ApiError("forbidden"));
     return route.handle(call, {
       gateway,
       query: {},
       body: undefined,
-      param,
-      tenant,
+      param: (name) => inPath[name] ?? "",
+      tenant: () => Promise.reject(new ApiError("forbidden")),
       hasTenant: false,
       readOnly: true,
     });
@@ -88,26 +95,26 @@ async function respond(call: ApiContext, gateway: GatewayRequest): Promise<Reply
   await Promise.allSettled([authorizing, reading]);
   const principal = await authorizing;
 
-  const given = readQuery(gateway);
+  const { params, query: given } = resolveParams(inPath, readQuery(gateway));
   const { tenant_key, ...others } = given;
-  const named = route.access === "tenant" ? tenant_key : params.tenant_key;
+  const named = params.tenant_key ?? (route.access === "tenant" ? tenant_key : undefined);
   if (principal.tenant && named !== undefined && canonicalKey(named.trim()) !== principal.tenant.key) {
     throw new ApiError("otherTenant");
   }
   const query = validate(route.query ?? NOTHING, route.access === "tenant" ? others : given, "query");
-  const tenant = async (): Promise<Tenant> =>
-    principal.tenant ?? requireTenant(call, validate(anyTenantKey, named, "tenant_key"));
-  const hasTenant = principal.tenant !== undefined || named !== undefined;
-  const readOnly = principal.token?.readOnly === true;
+  const rawPath = fillPath(route.path, params);
+  if (route.method === "GET" && isStaff(principal))
+    auditRead(call, route, rawPath, principal.tenant?.key ?? named, others);
   return route.handle(call, {
-    gateway,
+    // An Idempotency-Key is tied to the path, which must therefore say what a `-` stood for.
+    gateway: { ...gateway, rawPath },
     principal,
     query,
     body: await reading,
-    param,
-    tenant,
-    hasTenant,
-    readOnly,
+    param: (name) => params[name] ?? "",
+    tenant: async () => principal.tenant ?? requireTenant(call, validate(anyTenantKey, named, "tenant_key")),
+    hasTenant: principal.tenant !== undefined || named !== undefined,
+    readOnly: !seesSecrets(principal),
   });
 }
 

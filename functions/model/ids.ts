@@ -21,6 +21,11 @@ export function canonicalKey(key: string): string {
   return UUID.test(key) ? key.toLowerCase() : key;
 }
 
+/** An event's id with all but `A-Z a-z 0-9 _ : -` percent-encoded. No two ids give the same text. */
+export function escapeId(eventId: string): string {
+  return eventId.replace(/[^\w:-]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
 /*
  * A webhook id is 31 hex digits that sort by creation: 11 of time, 3 of sequence within the millisecond,
  * and 17 random. It is the row's sort key. The public `webhook_key` holds the same 122 bits in the form

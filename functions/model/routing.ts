@@ -7,18 +7,33 @@ export interface RoutingRule {
   filter?: Filter;
 }
 
-function segmentsOf(type: string): string[] {
-  return type.toLowerCase().split(".");
+/** What lies between a type's dots, each split again at its slashes. */
+type Segments = string[][];
+
+function segmentsOf(type: string): Segments {
+  return type
+    .toLowerCase()
+    .split(".")
+    .map((segment) => segment.split("/"));
 }
 
-/** `*` stands for one segment, and at the end for one or more. */
-function fits(pattern: string[], type: string[]): boolean {
+/** `*` stands for one part, and at the end for one or more. */
+function partsFit(pattern: string[], type: string[]): boolean {
   const lengthFits = pattern.at(-1) === "*" ? type.length >= pattern.length : type.length === pattern.length;
-  return lengthFits && pattern.every((segment, index) => segment === "*" || segment === type[index]);
+  return lengthFits && pattern.every((part, index) => part === "*" || part === type[index]);
+}
+
+/** A pattern that ends in `*` also takes any further segments. */
+function fits(pattern: Segments, type: Segments): boolean {
+  const isOpenEnded = pattern.at(-1)?.at(-1) === "*";
+  return (
+    (isOpenEnded || type.length === pattern.length) &&
+    pattern.every((parts, index) => partsFit(parts, type[index] ?? []))
+  );
 }
 
 interface Compiled {
-  patterns: string[][];
+  patterns: Segments[];
   passes?(event: Filterable): boolean;
 }
 

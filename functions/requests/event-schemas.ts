@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { EVENT_ID, eventType, preciseTime, tenantKey } from "./fields.ts";
+import { eventType, preciseTime, tenantKey, writtenEventId } from "./fields.ts";
 
 export const MAX_BATCH_EVENTS = 100;
 
@@ -14,12 +14,7 @@ export const publishRequest = z
       .unknown()
       .refine((value) => value !== undefined, "is required")
       .describe("Any JSON value. It is delivered as it was written."),
-    event_id: z
-      .string()
-      .trim()
-      .regex(EVENT_ID, "must be 1-128 of A-Z a-z 0-9 _ : -")
-      .nullish()
-      .describe("Send one, so that a retry is safe."),
+    event_id: writtenEventId.nullish().describe("Send one, so that a retry is safe."),
     event_datetime: preciseTime.nullish(),
   })
   .meta({ id: "PublishRequest" });

@@ -4,12 +4,25 @@ import { PLATFORM_TENANT } from "../model/tenant.ts";
 import { parseTime, SECOND_MS } from "../model/time.ts";
 import { invalid } from "./errors.ts";
 
-export const EVENT_ID = /^[A-Za-z0-9_:-]{1,128}$/;
+export const EVENT_ID = /^[!-~]{1,128}$/;
 
-export const anyTenantKey = z
+export const eventId = z
+  .string({
+    error: ({ input }) =>
+      input === undefined ? undefined : "must be a string, or an integer with no fraction or exponent",
+  })
+  .trim()
+  .regex(EVENT_ID, "must be 1-128 of ASCII's letters, digits and punctuation, with no space");
+
+/** In a body it may be an integer too, which `withIdsAsText` has turned into its digits. */
+export const writtenEventId = eventId.meta({ type: ["string", "integer"] });
+
+export const tenantKeyPrefix = z
   .string()
   .trim()
-  .regex(/^[A-Za-z0-9_-]{1,64}$/, "must be 1-64 of A-Z a-z 0-9 _ -")
+  .regex(/^[A-Za-z0-9_.:@|+-]{1,64}$/, "must be 1-64 of A-Z a-z 0-9 _ . : @ | + -");
+
+export const anyTenantKey = tenantKeyPrefix
   .refine(
     (key) => !key.startsWith("_") || key === PLATFORM_TENANT,
     "must not start with _, which is reserved",
@@ -25,7 +38,7 @@ export const tenantKey = anyTenantKey.refine(
 export const eventType = z
   .string()
   .trim()
-  .regex(/^[A-Za-z0-9_.:-]{1,128}$/, "must be 1-128 of A-Z a-z 0-9 _ . : -");
+  .regex(/^[A-Za-z0-9_.:/-]{1,128}$/, "must be 1-128 of A-Z a-z 0-9 _ . : / -");
 
 export const subscriptionKey = z.string().trim().toLowerCase().pipe(z.guid("must be a UUID"));
 
@@ -100,7 +113,7 @@ export const directoryPage = {
 export function decodePosition(cursor: string | undefined): string | undefined {
   if (cursor === undefined) return undefined;
   const position = Buffer.from(cursor, "base64url").toString();
-  if (!/^[\w#-]+$/.test(position)) throw invalid("cursor", "is not a cursor that we gave");
+  if (!/^[!-~]+$/.test(position)) throw invalid("cursor", "is not a cursor that we gave");
   return position;
 }
 

@@ -2,7 +2,7 @@ import { MAX_EVENT_DATA_BYTES, MAX_EVENT_DATA_DEPTH } from "../model/event.ts";
 import type { Publication } from "../publish/publish.ts";
 import { ApiError, invalid, refusal } from "./errors.ts";
 import { batchRequest, publishRequest } from "./event-schemas.ts";
-import { childrenOf, type RawValue } from "./raw-json.ts";
+import { childrenOf, type RawValue, withIdsAsText } from "./raw-json.ts";
 import { parseJson, validate } from "./validate.ts";
 
 export interface Addressed {
@@ -26,7 +26,7 @@ export function memberOf(objectJson: string, name: string): RawValue {
 export function readPublication(json: string, parsed: unknown = parseJson(json)): Addressed {
   if (Array.isArray(parsed))
     throw invalid("body", "must be an object: one event. An array of them goes to POST /v1/events/batch");
-  const request = validate(publishRequest, parsed);
+  const request = validate(publishRequest, withIdsAsText(json, parsed));
   const { text, depth } = memberOf(json, "event_data");
   const data = Buffer.from(text);
   if (data.length > MAX_EVENT_DATA_BYTES) {

@@ -54,6 +54,23 @@ export function repeatedMember(json: string): string | undefined {
   return undefined;
 }
 
+function digitsOr(value: unknown, text: string): unknown {
+  return /^-?\d+$/.test(text) ? text : value;
+}
+
+/** Integers in `event_id` and `event_ids` become the digits that were sent, which JSON.parse rounds from 2^53 up. */
+export function withIdsAsText(json: string, parsed: unknown): unknown {
+  const { event_id, event_ids } = Object(parsed);
+  if (typeof event_id !== "number" && !Array.isArray(event_ids)) return parsed;
+  const members: Record<string, unknown> = { ...Object(parsed) };
+  for (const { name, text } of childrenOf(json)) {
+    if (name === "event_id") members.event_id = digitsOr(event_id, text);
+    if (name === "event_ids" && text.startsWith("["))
+      members.event_ids = [...childrenOf(text)].map((item, index) => digitsOr(event_ids?.[index], item.text));
+  }
+  return members;
+}
+
 /** Adds a member whose value is JSON text already, and must stay as it is. */
 export function withRawMember(object: object, name: string, json: string): string {
   return `${JSON.stringify(object).slice(0, -1)},"${name}":${json}}`;

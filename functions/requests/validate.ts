@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { type FieldError, invalid, refusal } from "./errors.ts";
-import { repeatedMember } from "./raw-json.ts";
+import { repeatedMember, withIdsAsText } from "./raw-json.ts";
 
 const TYPE_NAMES: Record<string, string> = {
   int: "a whole number",
@@ -105,5 +105,5 @@ export function parseSettings(text: string): unknown {
   refuseSprawl(body);
   const repeated = repeatedMember(text);
   if (repeated !== undefined) throw invalid(repeated, "is given twice");
-  return body;
+  return withIdsAsText(text, body);
 }

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { canonicalKey } from "../model/ids.ts";
+import { canonicalKey, escapeId } from "../model/ids.ts";
 import type { Timer } from "../model/timer.ts";
 
 export interface Key {
@@ -48,6 +48,14 @@ function allShards(prefix: string, tenantId: string): string[] {
   return each(TENANT_SHARDS, (shard) => `${prefix}#${tenantId}#${shard}`);
 }
 
+/** Escaped, because `#` joins an id to the items beside it, and a range of keys ends at `~`. */
+export function eventSortKey(eventId: string): string {
+  return escapeId(canonicalKey(eventId));
+}
+
+/** The partition of the state index that has every tenant's key. */
+export const TENANT_DIRECTORY = "tenants";
+
 export const keys = {
   tenant: (tenantKey: string): Key => ({ pk: `${PREFIX.tenant}#${tenantKey}`, sk: "tenant" }),
   token: (scope: string, name: string): Key => ({ pk: `${PREFIX.token}#${scope}`, sk: name }),
@@ -83,7 +91,7 @@ export const keys = {
     sk: name,
   }),
   event(tenantId: string, eventId: string): Key {
-    const sk = canonicalKey(eventId);
+    const sk = eventSortKey(eventId);
     return { pk: sharded(PREFIX.event, tenantId, hash("sha256", sk)), sk };
   },
 };

@@ -5,11 +5,11 @@ import { swap } from "./revisions.ts";
 import { take } from "./streams.ts";
 import type { Table } from "./table.ts";
 
-export type TokenKind = "publish" | "tenant" | "portal";
+export type TokenKind = "publish" | "tenant" | "portal" | "support" | "console";
 
 export interface TokenRef {
   kind: TokenKind;
-  /** The tenant's id, or PUBLISH_SCOPE. */
+  /** The tenant's id, or PLATFORM_SCOPE. */
   scope: string;
   id: string;
 }
@@ -23,10 +23,13 @@ export interface Token extends TokenRef {
   portalEpoch?: number;
   readOnly?: boolean;
   actor?: string;
+  /** The support token and the console link through which a link was opened. It ends when one is revoked. */
+  issuers?: TokenRef[];
   rev?: string;
 }
 
-export const PUBLISH_SCOPE = "all";
+/** Of the tokens that belong to no tenant. */
+export const PLATFORM_SCOPE = "all";
 
 export async function readToken(table: Table, { kind, scope, id }: TokenRef): Promise<Token | undefined> {
   const item = await table.get(keys.token(scope, `${kind}#${id}`));

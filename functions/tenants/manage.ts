@@ -20,11 +20,19 @@ export async function putTenant(
     rules: [],
     portalEpoch: 0,
   });
-  if (found?.id === id) return { tenant: found, created: true };
+  if (found?.id === id) {
+    audit(call, "tenant.created", { tenant: key });
+    return { tenant: found, created: true };
+  }
   const rename = (current: Tenant): Tenant =>
-    name === undefined || name === current.name ? current : { ...current, name: name ?? undefined };
+    name === undefined || (name ?? undefined) === current.name
+      ? current
+      : { ...current, name: name ?? undefined };
   const tenant = found && (await changeTenant(call.table, found, rename));
-  return tenant ? { tenant, created: false } : putTenant(call, key, name);
+  if (!tenant) return putTenant(call, key, name);
+  // A name can be a person's, and the log outlasts the tenant.
+  if (tenant.name !== found.name) audit(call, "tenant.renamed", { tenant: key });
+  return { tenant, created: false };
 }
 
 /** The job is stored first, and removes the tenant too, so a crash cannot leave data with no owner. */

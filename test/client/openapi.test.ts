@@ -48,6 +48,11 @@ async function exerciseEveryOperation(client, reknock) {
   await client.deletePublishToken({ token_id: publishToken.token_id });
   await client.createPortalLink(acme);
   await client.revokePortalLinks(acme);
+  const supportToken = await client.createSupportToken();
+  await client.listSupportTokens();
+  await client.deleteSupportToken({ token_id: supportToken.token_id });
+  await client.createConsoleLink({ actor: "ana" });
+  await client.revokeConsoleLinks();
 
   const settings = { url: receiver.url, retry_policy: [1, 1], filter: { n: [1] }, headers: { "x-key": "k" } };
   const { subscription_key } = await client.createSubscription({ ...acme, ...settings });

@@ -3,14 +3,16 @@ import { nextCursor, time } from "./fields.ts";
 
 const tenant = z.object({ tenant_key: z.string(), name: z.string().nullable(), created_at: time });
 const token = z.object({ token_id: z.string(), created_at: time });
+const link = { url: z.string(), token: z.string(), expires_at: time, read_only: z.boolean() };
 
 export const ACCESS_ANSWERS = {
   Health: z.object({ status: z.literal("ok"), version: z.string(), paused: z.boolean() }),
   Identity: z.object({
-    kind: z.enum(["admin", "tenant", "portal"]),
+    kind: z.enum(["admin", "tenant", "portal", "support", "console"]),
     tenant_key: z.string().nullable(),
     tenant_name: z.string().nullable(),
     read_only: z.boolean(),
+    staff: z.boolean().describe("The platform's own staff, who see no secret and change no settings."),
     expires_at: time.nullable(),
   }),
   Tenant: tenant,
@@ -18,5 +20,6 @@ export const ACCESS_ANSWERS = {
   Token: token,
   TokenList: z.object({ data: z.array(token) }),
   NewToken: token.extend({ token: z.string().describe("Shown only once.") }),
-  PortalLink: z.object({ url: z.string(), token: z.string(), expires_at: time }),
+  PortalLink: z.object(link),
+  ConsoleLink: z.object(link),
 };

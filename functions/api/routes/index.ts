@@ -4,6 +4,7 @@ import { certificateRoutes } from "./certificates.ts";
 import { eventRoutes } from "./events.ts";
 import { formatRoutes } from "./formats.ts";
 import { historyRoutes } from "./history.ts";
+import { linkRoutes } from "./links.ts";
 import { metaRoutes } from "./meta.ts";
 import { portalRoutes } from "./portal.ts";
 import { replayRoutes } from "./replays.ts";
@@ -24,6 +25,7 @@ export const ROUTES: Route[] = [
   ...certificateRoutes,
   ...tenantRoutes,
   ...tokenRoutes,
+  ...linkRoutes,
   ...metaRoutes,
   ...portalRoutes,
   route({

@@ -1,5 +1,7 @@
 import { VERSION } from "../../config/version.ts";
+import type { Principal } from "../auth.ts";
 import { json } from "../gateway.ts";
+import { isReadOnly, isStaff } from "../permissions.ts";
 import { type Route, route } from "../route.ts";
 import { timeOrNull } from "../views.ts";
 
@@ -22,12 +24,14 @@ export const metaRoutes: Route[] = [
     answers: { 200: "Identity" },
     async handle(_call, request) {
       const tenant = request.hasTenant ? await request.tenant() : undefined;
+      const principal = request.principal as Principal;
       return json(200, {
-        kind: request.principal?.kind,
+        kind: principal.kind,
         tenant_key: tenant?.key ?? null,
         tenant_name: tenant?.name ?? null,
-        read_only: request.principal?.token?.readOnly === true,
-        expires_at: timeOrNull(request.principal?.token?.expiresAt),
+        read_only: isReadOnly(principal),
+        staff: isStaff(principal),
+        expires_at: timeOrNull(principal.token?.expiresAt),
       });
     },
   }),

@@ -1,7 +1,13 @@
 import * as z from "zod";
-import { decodePosition, directoryPage, nextPosition, tenantKey } from "../../requests/fields.ts";
+import {
+  decodePosition,
+  directoryPage,
+  nextPosition,
+  tenantKey,
+  tenantKeyPrefix,
+} from "../../requests/fields.ts";
 import { validate } from "../../requests/validate.ts";
-import { listTenants } from "../../store/tenants.ts";
+import { listTenants } from "../../store/tenant-directory.ts";
 import { deleteTenant, putTenant } from "../../tenants/manage.ts";
 import { json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
@@ -16,10 +22,14 @@ export const tenantRoutes: Route[] = [
     operationId: "listTenants",
     summary: "List tenants",
     access: "admin",
-    query: z.strictObject(directoryPage),
+    query: z.strictObject({
+      prefix: tenantKeyPrefix.optional().describe("The start of their keys, in any letter case."),
+      ...directoryPage,
+    }),
     answers: { 200: "TenantList" },
     async handle(call, { query }) {
       const { tenants, after } = await listTenants(call.table, {
+        prefix: query.prefix,
         after: decodePosition(query.cursor),
         size: query.page_size,
       });

@@ -12,16 +12,20 @@ const MAX_FILTER_BYTES = 2048;
 const PATTERN_FAULTS: [RegExp, string][] = [
   [/^$/, "is empty"],
   [/[\s,;]/, "must be an event type with no space or comma; give each type as an item of its own"],
-  [/[^\w.:*-]/, "must be an event type, made of A-Z a-z 0-9 _ . : - with * for any segment"],
-  [/[^.]\*|\*[^.]/, "has a * that is not a whole segment between dots, as it is in payment.* or *.created"],
+  [/[^\w.:/*-]/, "must be an event type, made of A-Z a-z 0-9 _ . : / - with * for any segment"],
+  [
+    /[^./]\*|\*[^./]/,
+    "has a * that is not a whole segment between dots or slashes, as it is in payment.* or *.created",
+  ],
   [/^\.|\.\.|\.$/, "has an empty segment; for every type under payment, write payment.*"],
+  [/\/$/, "has an empty segment; for every type under orders, write orders/*"],
 ];
 
 const pattern = z.string().transform((text, context) => {
   const tidy = text
-    .split(".")
+    .split(/([./])/)
     .map((segment) => segment.trim())
-    .join(".");
+    .join("");
   const fault =
     tidy.length > MAX_PATTERN_LENGTH
       ? `must have at most ${MAX_PATTERN_LENGTH} characters`
