@@ -16,10 +16,12 @@ export const OPERATIONS = {
   getWebhook: {"method":"GET","path":"/v1/webhooks/{webhook_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** List a webhook's attempts, oldest first */
   listAttempts: {"method":"GET","path":"/v1/webhooks/{webhook_key}/attempts","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Get the request that a webhook would be if it were sent now, signed */
+  getWebhookRequest: {"method":"GET","path":"/v1/webhooks/{webhook_key}/request","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Make an open webhook's next attempt now */
   resendWebhook: {"method":"PUT","path":"/v1/webhooks/{webhook_key}/resend","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Send a sent or failed webhook again, as a new one */
-  replayWebhook: {"method":"POST","path":"/v1/webhooks/{webhook_key}/replay","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":true},
+  replayWebhook: {"method":"POST","path":"/v1/webhooks/{webhook_key}/replay","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":true},
   /** Send an event again to the subscriptions that match it now */
   replayEvent: {"method":"POST","path":"/v1/events/{event_id}/replay","query":["event_id","tenant_key"],"hasBody":true,"takesIdempotencyKey":true},
   /** Replay, in the background, the events that failed and have not got through since */
@@ -42,6 +44,16 @@ export const OPERATIONS = {
   getSecret: {"method":"GET","path":"/v1/webhook-subscriptions/{subscription_key}/secret","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Replace a subscription's signing secret */
   rotateSecret: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/secret/rotate","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":true},
+  /** Create or replace a format: a body, headers and a signature */
+  putFormat: {"method":"PUT","path":"/v1/formats/{format_key}","query":[],"hasBody":true,"takesIdempotencyKey":false},
+  /** Get a format */
+  getFormat: {"method":"GET","path":"/v1/formats/{format_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Delete a format that no subscription has */
+  deleteFormat: {"method":"DELETE","path":"/v1/formats/{format_key}","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  /** List the formats, the built-in ones first */
+  listFormats: {"method":"GET","path":"/v1/formats","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Show the exact request that a format makes of an event and a secret */
+  previewFormat: {"method":"POST","path":"/v1/format-previews","query":[],"hasBody":true,"takesIdempotencyKey":false},
   /** List tenants */
   listTenants: {"method":"GET","path":"/v1/tenants","query":["prefix","page_size","cursor"],"hasBody":false,"takesIdempotencyKey":false},
   /** Create or rename a tenant */

@@ -329,6 +329,38 @@ export interface components {
         ClientCertificateList: {
             data: components["schemas"]["ClientCertificate"][];
         };
+        Format: {
+            format_key: string;
+            built_in: boolean;
+            body: string;
+            headers: {
+                [key: string]: string;
+            };
+            signature: {
+                /** @enum {string} */
+                algorithm: "hmac-sha256" | "hmac-sha1" | "hmac-sha512";
+                signs: string;
+                /** @enum {string} */
+                encoding: "hex" | "base64";
+                join?: string;
+            } | null;
+            content_type: string;
+            pings: boolean;
+            default: boolean;
+        };
+        FormatList: {
+            data: components["schemas"]["Format"][];
+        };
+        SignedRequest: {
+            /** @description Where it is posted, without a user name or password. */
+            url: string;
+            /** @description All but Host, Content-Length and Connection. */
+            headers: {
+                [key: string]: string;
+            };
+            /** @description Sent as UTF-8. */
+            body: string;
+        };
         Published: {
             event_id: string;
             tenant_key: string;
@@ -359,13 +391,10 @@ export interface components {
             /** @description Failed attempts only. */
             number_of_attempts: number;
             next_attempt_at: string | null;
-            /** @description The delivered body, byte for byte. */
-            webhook_data?: {
-                event_type: string;
-                /** @description UTC, ending in Z. */
-                event_datetime: string;
-                event_data: unknown;
-            };
+            /** @description The delivered body, byte for byte. One that is not JSON is given as a string. */
+            webhook_data?: unknown;
+            /** @description That of webhook_data. Absent in the built-in reknock format, which is JSON. */
+            content_type?: string;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             created_at: string;
             event_id: string;
@@ -729,6 +758,40 @@ export interface operations {
             };
         };
     };
+    getWebhookRequest: {
+        parameters: {
+            query?: {
+                /** @description Needed with the admin token. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path: {
+                webhook_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["SignedRequest"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     resendWebhook: {
         parameters: {
             query?: {
@@ -776,7 +839,14 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description With true, the body follows the subscription's current format. Otherwise it is the same as before. */
+                    current_body?: boolean;
+                };
+            };
+        };
         responses: {
             /** @description Created */
             201: {
@@ -820,6 +890,8 @@ export interface operations {
             content: {
                 "application/json": {
                     subscription_key?: string | null;
+                    /** @description With true, the body follows the subscription's current format. Otherwise it is the same as before. */
+                    current_body?: boolean;
                 };
             };
         };
@@ -1321,6 +1393,265 @@ export interface operations {
             200: {
                 content: {
                     "application/json": components["schemas"]["Secret"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getFormat: {
+        parameters: {
+            query?: {
+                /** @description Needed with the admin token. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path: {
+                format_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["Format"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    putFormat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                format_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description A template. {{data}} alone sends the publisher's text as it is. */
+                    body: string;
+                    /** @description Templates, by name. */
+                    headers?: {
+                        [key: string]: string;
+                    } | null;
+                    signature?: {
+                        /** @enum {string} */
+                        algorithm?: "hmac-sha256" | "hmac-sha1" | "hmac-sha512";
+                        /** @default {{body}} */
+                        signs?: string;
+                        /** @enum {string} */
+                        encoding?: "hex" | "base64";
+                        /** @description What stands between two signatures during a rotation. Without it, the old secret alone signs. */
+                        join?: string | null;
+                    } | null;
+                    /** @default application/json */
+                    content_type?: string;
+                    /**
+                     * @description With false, its endpoints are never pinged, and start ACTIVE.
+                     * @default true
+                     */
+                    pings?: boolean;
+                    /**
+                     * @description For new subscriptions that name no format.
+                     * @default false
+                     */
+                    default?: boolean;
+                    /** @description Ignored, so that an answer can be sent back. */
+                    format_key?: string;
+                    /** @description Ignored, so that an answer can be sent back. */
+                    built_in?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["Format"];
+                };
+            };
+            /** @description Created */
+            201: {
+                content: {
+                    "application/json": components["schemas"]["Format"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    deleteFormat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                format_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listFormats: {
+        parameters: {
+            query?: {
+                /** @description Needed with the admin token. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["FormatList"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    previewFormat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description A key, or a format that is not saved. */
+                    format: string | {
+                        /** @description A template. {{data}} alone sends the publisher's text as it is. */
+                        body: string;
+                        /** @description Templates, by name. */
+                        headers?: {
+                            [key: string]: string;
+                        } | null;
+                        signature?: {
+                            /** @enum {string} */
+                            algorithm?: "hmac-sha256" | "hmac-sha1" | "hmac-sha512";
+                            /** @default {{body}} */
+                            signs?: string;
+                            /** @enum {string} */
+                            encoding?: "hex" | "base64";
+                            /** @description What stands between two signatures during a rotation. Without it, the old secret alone signs. */
+                            join?: string | null;
+                        } | null;
+                        /** @default application/json */
+                        content_type?: string;
+                        /**
+                         * @description With false, its endpoints are never pinged, and start ACTIVE.
+                         * @default true
+                         */
+                        pings?: boolean;
+                        /**
+                         * @description For new subscriptions that name no format.
+                         * @default false
+                         */
+                        default?: boolean;
+                        /** @description Ignored, so that an answer can be sent back. */
+                        format_key?: string;
+                        /** @description Ignored, so that an answer can be sent back. */
+                        built_in?: boolean;
+                    };
+                    event: {
+                        tenant_key?: string;
+                        event_type: string;
+                        /** @description Any JSON value. It is delivered as it was written. */
+                        event_data: unknown;
+                        /** @description Send one, so that a retry is safe. */
+                        event_id?: string | null;
+                        event_datetime?: string | null;
+                    };
+                    /** @description Any text. One that is no whsec_ or whsk_ secret is taken as a plain_secret. */
+                    secret?: string | null;
+                    plain_secret?: string | null;
+                    /** @description Shows a rotation's overlap. */
+                    old_secret?: string | null;
+                    url?: string;
+                    /** @description A subscription's own. */
+                    headers?: {
+                        [key: string]: string;
+                    } | null;
+                    /** @description The attempt's, in seconds. Now by default. */
+                    timestamp?: number | null;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["SignedRequest"];
                 };
             };
             /** @description The request was refused */

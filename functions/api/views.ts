@@ -1,6 +1,9 @@
 import { together } from "../async/together.ts";
-import { bodyOf, eventDatetime, type Message } from "../model/event.ts";
+import type { SignedRequest } from "../destinations/http/signed-request.ts";
+import { bodyFormatOf } from "../endpoints/formats.ts";
+import { eventDatetime, type Message } from "../model/event.ts";
 import { type WaitReason, waitReasonOf } from "../model/flow.ts";
+import { bodyOf } from "../model/format/body.ts";
 import { createdAtOf, webhookKeyOf } from "../model/ids.ts";
 import type { Job } from "../model/job.ts";
 import type { Attempt } from "../model/outcome.ts";
@@ -74,17 +77,23 @@ export async function webhookView(
   };
 }
 
-/** JSON text, because `webhook_data` is the delivered body byte for byte. */
+/** JSON text, because `webhook_data` is the delivered body byte for byte. One that is not JSON is given as a string. */
 export async function webhookWithData(
   call: ApiContext,
   webhook: Webhook,
   message: Message | undefined,
 ): Promise<string> {
+  const [view, format] = await together([webhookView(call, webhook), bodyFormatOf(call, webhook)]);
+  const body = message && bodyOf(format, message, webhook.tenantKey).toString();
   return withRawMember(
-    await webhookView(call, webhook),
+    webhook.bodyVersion ? { ...view, content_type: format.contentType } : view,
     "webhook_data",
-    message ? bodyOf(message).toString() : "null",
+    body !== undefined && format.syntax === "json" ? body : JSON.stringify(body ?? null),
   );
+}
+
+export function requestView({ url, headers, body }: SignedRequest): Answer<"SignedRequest"> {
+  return { url: url.origin + url.pathname + url.search, headers, body: body.toString() };
 }
 
 export async function eventView(

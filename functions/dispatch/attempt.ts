@@ -1,6 +1,8 @@
-import { sendWebhook } from "../destinations/http/signed-request.ts";
+import { together } from "../async/together.ts";
+import { type Presentation, sendWebhook } from "../destinations/http/signed-request.ts";
+import { openForRequests } from "../endpoints/credentials.ts";
+import { bodyFormatOf, formatOf } from "../endpoints/formats.ts";
 import { noteAttempt, noteTestPing } from "../endpoints/health.ts";
-import type { RequestCredentials } from "../model/credentials.ts";
 import type { Message } from "../model/event.ts";
 import { webhookKeyOf } from "../model/ids.ts";
 import { attemptOf, type Outcome, type Trigger } from "../model/outcome.ts";
@@ -31,15 +33,33 @@ export function mayStart(call: DispatchContext, { webhook, subscription }: Lease
   return leaseCovers(webhook, timeoutMs, call.clock.now()) && call.timeLeftMs() >= timeoutMs + SECOND_MS / 2;
 }
 
+export async function presentationOf(
+  call: DispatchContext,
+  { webhook, subscription }: Pick<Leased, "webhook" | "subscription">,
+): Promise<Presentation> {
+  const [credentials, format, bodyFormat] = await together([
+    openForRequests(call, subscription),
+    formatOf(call, subscription),
+    bodyFormatOf(call, webhook),
+  ]);
+  return { credentials, format, bodyFormat };
+}
+
 export async function sendAttempt(
   call: DispatchContext,
   leased: Leased,
-  credentials: RequestCredentials,
+  presentation: Presentation,
 ): Promise<Outcome> {
   const { webhook, subscription, message } = leased;
   const webhookKey = webhookKeyOf(webhook.id);
   const attemptNumber = attemptsMade(webhook) + 1;
-  const outcome = await sendWebhook(call, { subscription, credentials, message, webhookKey, attemptNumber });
+  const outcome = await sendWebhook(call, {
+    ...presentation,
+    subscription,
+    message,
+    webhookKey,
+    attemptNumber,
+  });
   call.telemetry.log("attempt", {
     tenant: webhook.tenantKey,
     webhook: webhookKey,

@@ -1,4 +1,3 @@
-import { openForRequests } from "../endpoints/credentials.ts";
 import { reportDeadLetter } from "../endpoints/health.ts";
 import { flowOf, triggerOf } from "../model/flow.ts";
 import type { Subscription } from "../model/subscription.ts";
@@ -6,7 +5,7 @@ import { SECOND_MS } from "../model/time.ts";
 import { lease, leasedUntil, park, type Webhook } from "../model/webhook.ts";
 import { belongsToRunner } from "../store/webhook-items.ts";
 import { announceAndSave, wakeRunnerNow } from "./announce.ts";
-import { type Leased, mayStart, recordAttempt, sendAttempt, timeoutMsOf } from "./attempt.ts";
+import { type Leased, mayStart, presentationOf, recordAttempt, sendAttempt, timeoutMsOf } from "./attempt.ts";
 import type { DispatchContext } from "./context.ts";
 
 // Attempts that a caller waits for: a publish, a replay, a resend or a test ping. `stage` stores the webhook as
@@ -61,10 +60,10 @@ export async function stage(call: DispatchContext, work: Work): Promise<Leased |
 
 /** Undefined if the lease has passed to someone else; the attempt then does not count. */
 async function attempt(call: DispatchContext, leased: Leased): Promise<Webhook | undefined> {
-  const credentials = await openForRequests(call, leased.subscription);
+  const presentation = await presentationOf(call, leased);
   if (!mayStart(call, leased))
     return announceAndSave(call, leased.subscription, park(leased.webhook, call.clock.now()));
-  const outcome = await sendAttempt(call, leased, credentials);
+  const outcome = await sendAttempt(call, leased, presentation);
   call.socketsLeft++;
   const { webhook, subscription = leased.subscription } = await recordAttempt(call, leased, outcome);
   return announceAndSave(call, subscription, webhook);

@@ -82,6 +82,15 @@ export function afterFailedPing(subscription: Subscription, outcome: Outcome): S
   return gone ? setStatus(withOutage(noted, startedAt), "ERROR", endedAt) : noted;
 }
 
+/** What stands in for a ping where the format allows none: nothing is waited for that only a ping could tell. */
+export function withoutPing(subscription: Subscription, now: number): Subscription {
+  const { status, health } = subscription;
+  if (status === "PENDING") return setStatus(subscription, "ACTIVE", now);
+  return health.refusal || health.pings
+    ? withHealth(subscription, { refusal: undefined, pings: undefined })
+    : subscription;
+}
+
 /** What time alone brings, once a check's ping has been noted. Passing pings keep an endpoint from going down. */
 export function afterCheck(subscription: Subscription, startedAt: number, now: number): Subscription {
   const silent = subscription.health.pings !== "passing" || isDown(subscription);

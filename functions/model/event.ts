@@ -27,17 +27,3 @@ export function pingFor(subscriptionKey: string): Pick<Message, "type" | "data">
 export function eventDatetime(message: Message): string {
   return `${formatTime(message.occurredAt)}Z`;
 }
-
-const CLOSE = Buffer.from("}");
-const bodies = new WeakMap<Message, Buffer>();
-
-/** The delivered bytes. One copy serves a whole fan-out. Event types need no JSON escaping. */
-export function bodyOf(message: Message): Buffer {
-  let body = bodies.get(message);
-  if (!body) {
-    const head = `{"event_type":"${message.type}","event_datetime":"${eventDatetime(message)}","event_data":`;
-    body = Buffer.concat([Buffer.from(head), message.data, CLOSE]);
-    bodies.set(message, body);
-  }
-  return body;
-}

@@ -57,6 +57,8 @@ export interface Webhook {
   bodyUntil: number;
   /** Only a final webhook has one. */
   expiresAt?: number;
+  /** The version of the format whose body it has. Absent for the built-in `reknock`. */
+  bodyVersion?: string;
   replayOf?: string;
   replayId?: string;
   /** The recover job, and its pass, that chose `replayId`. */
@@ -64,6 +66,8 @@ export interface Webhook {
   ping?: true;
   rev?: string;
 }
+
+export type BodyPin = Pick<Webhook, "bodyVersion">;
 
 export const MAX_HOLD_MS = 7 * DAY_MS;
 

@@ -3,11 +3,12 @@ import { retentionMs } from "../config/config.ts";
 import type { Leased } from "../dispatch/attempt.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { proceed, remind, stage, type Urgency } from "../dispatch/dispatch.ts";
+import { currentBodyOf } from "../endpoints/formats.ts";
 import type { StoredEvent } from "../model/event.ts";
 import { createdAtOf, newWebhookId } from "../model/ids.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { SECOND_MS } from "../model/time.ts";
-import { expiryOf, MAX_HOLD_MS, statusOf, type Webhook } from "../model/webhook.ts";
+import { type BodyPin, expiryOf, MAX_HOLD_MS, statusOf, type Webhook } from "../model/webhook.ts";
 import { movePlanned, readPlanned } from "../store/webhooks.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
 
@@ -28,6 +29,8 @@ export interface Planned {
   /** An earlier request may have made it. */
   mayExist: boolean;
   replayOf?: string;
+  /** An earlier webhook whose body it is to have. Otherwise it gets that of the subscription's current format. */
+  sameBodyAs?: BodyPin;
 }
 
 type Created = { staged: Leased } | { existing: Webhook } | undefined;
@@ -61,8 +64,9 @@ async function createWebhook(call: DispatchContext, planned: Planned): Promise<C
   if (found.webhook) return { existing: found.webhook };
   if (!subscription) return undefined;
 
+  const { bodyVersion } = planned.sameBodyAs ?? (await currentBodyOf(call, subscription));
   const now = call.clock.now();
-  const webhook = draft(call, found.id, planned, subscription);
+  const webhook = { ...draft(call, found.id, planned, subscription), bodyVersion };
   if (now - createdAtOf(found.id) < PLAN_GOES_STALE_MS) {
     const staged = await stage(call, { webhook, subscription, message: event, urgency });
     if (staged) return { staged };

@@ -4,6 +4,7 @@ import { Unavailable } from "../aws/fault.ts";
 import { retentionMs } from "../config/config.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import type { Urgency } from "../dispatch/dispatch.ts";
+import { readFormatsAhead } from "../endpoints/formats.ts";
 import { countSometimes } from "../history/count-timer.ts";
 import type { StoredEvent } from "../model/event.ts";
 import { newWebhookId } from "../model/ids.ts";
@@ -86,7 +87,11 @@ export async function publish(
 ): Promise<Published> {
   const planned = await planEvent(call, tenant, publication);
   let event = planned;
-  let [first, audience] = await together([storeOrFind(call, event), readAudience(call, event)]);
+  let [first, audience] = await together([
+    storeOrFind(call, event),
+    readAudience(call, event),
+    readFormatsAhead(call, event),
+  ]);
   const created = !first;
   if (first) {
     if (first.type !== event.type || !first.data.equals(event.data)) return { result: "conflict" };

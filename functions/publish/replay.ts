@@ -4,7 +4,7 @@ import type { DispatchContext } from "../dispatch/context.ts";
 import type { Urgency } from "../dispatch/dispatch.ts";
 import type { StoredEvent } from "../model/event.ts";
 import type { Subscription } from "../model/subscription.ts";
-import { isExpired, MAX_HOLD_MS, type Webhook } from "../model/webhook.ts";
+import { type BodyPin, isExpired, MAX_HOLD_MS, type Webhook } from "../model/webhook.ts";
 import { linkReplay, listReplayIds } from "../store/events.ts";
 import { revise } from "../store/revisions.ts";
 import { readPlanned, readWebhook, saveWebhook } from "../store/webhooks.ts";
@@ -45,6 +45,8 @@ export interface Replay {
   subscription: Subscription;
   /** The id of the webhook that it repeats, if this subscription had one. */
   replayOf?: string;
+  /** Without it, the body is that of the subscription's current format. */
+  sameBodyAs?: BodyPin;
 }
 
 /** Makes new webhooks for an event. Their ids come from the caller, so doing it twice makes each once. */

@@ -13,9 +13,13 @@ const webhook = z.object({
   number_of_attempts: z.int().describe("Failed attempts only."),
   next_attempt_at: time.nullable(),
   webhook_data: z
-    .object({ ...eventHead, event_data: z.unknown() })
+    .unknown()
     .optional()
-    .describe("The delivered body, byte for byte."),
+    .describe("The delivered body, byte for byte. One that is not JSON is given as a string."),
+  content_type: z
+    .string()
+    .optional()
+    .describe("That of webhook_data. Absent in the built-in reknock format, which is JSON."),
   created_at: time,
   event_id: z.string(),
   event_type: z.string(),

@@ -5,7 +5,7 @@ import { startJob } from "../../jobs/start.ts";
 import type { StoredEvent } from "../../model/event.ts";
 import { idFloor, intersect, newWebhookId, webhookKeyOf } from "../../model/ids.ts";
 import type { Tenant } from "../../model/tenant.ts";
-import { isExpired, isOpen, statusOf, type Webhook } from "../../model/webhook.ts";
+import { type BodyPin, isExpired, isOpen, statusOf, type Webhook } from "../../model/webhook.ts";
 import { audienceOf } from "../../publish/audience.ts";
 import { markReplayed, replay, webhooksOfEvent } from "../../publish/replay.ts";
 import { ApiError } from "../../requests/errors.ts";
@@ -29,6 +29,24 @@ interface PlannedReplay {
   id: string;
   subscriptionKey: string;
   replayOf?: string;
+  sameBodyAs?: BodyPin;
+}
+
+const currentBody = z
+  .boolean()
+  .optional()
+  .describe(
+    "With true, the body follows the subscription's current format. Otherwise it is the same as before.",
+  );
+
+function planReplay(
+  call: ApiContext,
+  subscriptionKey: string,
+  old: Webhook | undefined,
+  { current_body }: { current_body?: boolean },
+): PlannedReplay {
+  const sameBodyAs = old && !current_body ? { bodyVersion: old.bodyVersion } : undefined;
+  return { id: newWebhookId(call.clock.now()), subscriptionKey, replayOf: old?.id, sameBodyAs };
 }
 
 async function carryOut(
@@ -38,11 +56,11 @@ async function carryOut(
   plan: PlannedReplay[],
 ): Promise<Webhook[]> {
   const replays = await together(
-    plan.map(async ({ id, subscriptionKey, replayOf }) => {
+    plan.map(async ({ id, subscriptionKey, replayOf, sameBodyAs }) => {
       const routed = await findSubscription(call, tenant, subscriptionKey);
       if (!routed) return [];
       if (replayOf) await markReplayed(call, { tenantId: tenant.id, id: replayOf }, { replayId: id });
-      return [{ id, subscription: routed.subscription, replayOf }];
+      return [{ id, subscription: routed.subscription, replayOf, sameBodyAs }];
     }),
   );
   const webhooks = await replay(call, event, replays.flat(), "normal");
@@ -65,6 +83,7 @@ export const replayRoutes: Route[] = [
     summary: "Send a sent or failed webhook again, as a new one",
     access: "tenant",
     idempotent: true,
+    body: z.strictObject({ current_body: currentBody }),
     answers: { 201: "Webhook" },
     async handle(call, request) {
       const tenant = await request.tenant();
@@ -73,9 +92,7 @@ export const replayRoutes: Route[] = [
       const event = await requireEvent(call, tenant, old.eventId);
       return idempotently(call, request, {
         tenant,
-        plan: [
-          { id: newWebhookId(call.clock.now()), subscriptionKey: old.subscriptionKey, replayOf: old.id },
-        ],
+        plan: [planReplay(call, old.subscriptionKey, old, request.body)],
         async run(plan) {
           const [webhook] = await carryOut(call, tenant, event, plan);
           if (!webhook) throw new ApiError("subscriptionNotFound");
@@ -91,7 +108,7 @@ export const replayRoutes: Route[] = [
     summary: "Send an event again to the subscriptions that match it now",
     access: "tenant",
     idempotent: true,
-    body: z.strictObject({ subscription_key: subscriptionKey.nullish() }),
+    body: z.strictObject({ subscription_key: subscriptionKey.nullish(), current_body: currentBody }),
     answers: { 201: "Replays" },
     async handle(call, request) {
       const tenant = await request.tenant();
@@ -104,11 +121,10 @@ export const replayRoutes: Route[] = [
         tenant,
         plan: audience
           .filter((key) => key === (only ?? key))
-          .map((key) => ({
-            id: newWebhookId(call.clock.now()),
-            subscriptionKey: key,
-            replayOf: earlier.findLast((webhook) => webhook.subscriptionKey === key)?.id,
-          })),
+          .map((key) => {
+            const old = earlier.findLast((webhook) => webhook.subscriptionKey === key);
+            return planReplay(call, key, old, request.body);
+          }),
         async run(plan) {
           const webhooks = await carryOut(call, tenant, event, plan);
           return json(201, {

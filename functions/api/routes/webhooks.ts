@@ -1,14 +1,27 @@
+import { together } from "../../async/together.ts";
+import { basicLogin, signedRequest } from "../../destinations/http/signed-request.ts";
+import { presentationOf } from "../../dispatch/attempt.ts";
 import { resend } from "../../dispatch/resend.ts";
+import { MASK, type RequestCredentials } from "../../model/credentials.ts";
+import { webhookKeyOf } from "../../model/ids.ts";
+import { attemptsMade } from "../../model/webhook.ts";
 import { ApiError } from "../../requests/errors.ts";
-import { requireWebhook } from "../../requests/lookups.ts";
+import { requireSubscription, requireWebhook } from "../../requests/lookups.ts";
 import { readEvent } from "../../store/events.ts";
 import { audit } from "../../telemetry/telemetry.ts";
 import { attemptLog } from "../attempt-log.ts";
 import { json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
-import { webhookWithData } from "../views.ts";
+import { requestView, webhookWithData } from "../views.ts";
 
 const REFUSALS = { busy: "webhookBusy", disabled: "subscriptionDisabled", paused: "paused" } as const;
+
+/** A subscription's own headers and logins are never shown again, so whoever makes the request fills them in. */
+function maskedForShow(credentials: RequestCredentials): RequestCredentials {
+  const headers = credentials.headers.map(([name]): [string, string] => [name, MASK]);
+  if (credentials.oauth2) headers.push(["authorization", `Bearer ${MASK}`]);
+  return { ...credentials, headers };
+}
 
 export const webhookRoutes: Route[] = [
   route({
@@ -40,6 +53,37 @@ export const webhookRoutes: Route[] = [
     async handle(call, request) {
       const webhook = await requireWebhook(call, await request.tenant(), request.param("webhook_key"));
       return json(200, { data: await attemptLog(call, webhook, request.readOnly) });
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/webhooks/{webhook_key}/request",
+    operationId: "getWebhookRequest",
+    summary: "Get the request that a webhook would be if it were sent now, signed",
+    access: "tenant",
+    revealsSecret: true,
+    answers: { 200: "SignedRequest" },
+    async handle(call, request) {
+      const tenant = await request.tenant();
+      const webhook = await requireWebhook(call, tenant, request.param("webhook_key"));
+      const [{ subscription }, message] = await together([
+        requireSubscription(call, tenant, webhook.subscriptionKey),
+        readEvent(call.table, tenant.id, webhook.eventId),
+      ]);
+      if (!message) throw new ApiError("payloadGone");
+      const presentation = await presentationOf(call, { webhook, subscription });
+      const webhookKey = webhookKeyOf(webhook.id);
+      const signed = signedRequest(call.config, call.clock.now(), {
+        ...presentation,
+        credentials: maskedForShow(presentation.credentials),
+        subscription,
+        message,
+        webhookKey,
+        attemptNumber: attemptsMade(webhook) + 1,
+      });
+      if (basicLogin(signed.url, presentation.credentials)) signed.headers.authorization = `Basic ${MASK}`;
+      audit(call, "webhook.signed", { tenant: tenant.key, webhook: webhookKey });
+      return json(200, requestView(signed));
     },
   }),
   route({

@@ -2,7 +2,11 @@ import { unescape as percentDecode } from "node:querystring";
 import type { Config } from "../../config/config.ts";
 import { VERSION } from "../../config/version.ts";
 import { type Credentials, type RequestCredentials, signingSecrets } from "../../model/credentials.ts";
-import { bodyOf, type Message } from "../../model/event.ts";
+import type { Message } from "../../model/event.ts";
+import { bodyOf } from "../../model/format/body.ts";
+import { percentEncode } from "../../model/format/escaping.ts";
+import type { FormatVersion } from "../../model/format/format.ts";
+import { headersOf } from "../../model/format/headers.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import { sign } from "../../model/signature.ts";
 import type { Subscription } from "../../model/subscription.ts";
@@ -16,12 +20,26 @@ export interface HttpContext {
   sender: Pick<Sender, "send">;
 }
 
-export interface WebhookRequest {
-  subscription: Subscription;
+/** What makes a message into a request for one endpoint. */
+export interface Presentation {
   credentials: RequestCredentials;
+  /** The subscription's current one, which gives the headers and the signature. */
+  format: FormatVersion;
+  /** The one that the webhook was made with, which gives the body and its content type. */
+  bodyFormat: FormatVersion;
+}
+
+export interface WebhookRequest<To = Subscription> extends Presentation {
+  subscription: To;
   message: Message;
   webhookKey: string;
   attemptNumber: number;
+}
+
+export interface SignedRequest {
+  url: URL;
+  headers: Record<string, string>;
+  body: Buffer;
 }
 
 /** What follows `Basic` in the Authorization header, if the URL has a user name or a password. */
@@ -30,28 +48,52 @@ export function basicLogin({ username }: URL, { password = "" }: Credentials): s
   return Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString("base64");
 }
 
-/** Signs a message as of now and sends it. Every request that Reknock makes is made here. */
-export async function sendWebhook(call: HttpContext, request: WebhookRequest): Promise<Outcome> {
-  const { subscription, credentials, message } = request;
-  const now = call.clock.now();
+/** Of two headers with one name, in any letter case, the later is sent. */
+function lastOfEach(headers: [name: string, value: string][]): Record<string, string> {
+  return Object.fromEntries(new Map(headers.map((header) => [header[0].toLowerCase(), header])).values());
+}
+
+/** A message as it goes on the wire at `now`. Deliveries, pings and previews are all made here. */
+export function signedRequest(
+  config: Config,
+  now: number,
+  request: WebhookRequest<Pick<Subscription, "key" | "tenantKey" | "url">>,
+): SignedRequest {
+  const { subscription, credentials, format, bodyFormat, message, webhookKey, attemptNumber } = request;
+  const { key: subscriptionKey, tenantKey } = subscription;
   const timestamp = Math.floor(now / SECOND_MS);
   const url = new URL(subscription.url);
-  const body = bodyOf(message);
-  const headers: Record<string, string> = {
-    ...Object.fromEntries(credentials.headers),
-    "content-type": "application/json",
-    "user-agent": `Reknock/${VERSION}`,
-    "webhook-id": message.id,
-    "webhook-timestamp": String(timestamp),
-    "webhook-signature": sign(signingSecrets(credentials, now), message.id, timestamp, body),
-    "reknock-tenant": subscription.tenantKey,
-    "reknock-webhook-key": request.webhookKey,
-    "reknock-event-time": new Date(message.occurredAt).toISOString(),
-    "reknock-attempt": String(request.attemptNumber),
-  };
-  if (call.config.eventIdHeader) headers[call.config.eventIdHeader] = message.id;
+  const body = bodyOf(bodyFormat, message, tenantKey);
+  const secrets = signingSecrets(credentials, now);
+  // The signed text is parted by full stops, so an id may have none.
+  const webhookId = percentEncode(message.id, /[^\w:-]+/g);
+  const webhookSignature = sign(secrets, webhookId, timestamp, body);
+  const headers: [string, string][] = [
+    ...credentials.headers,
+    ["content-type", bodyFormat.contentType],
+    ["user-agent", `Reknock/${VERSION}`],
+    ["webhook-id", webhookId],
+    ["webhook-timestamp", String(timestamp)],
+    ["webhook-signature", webhookSignature],
+    ["reknock-tenant", tenantKey],
+    ["reknock-webhook-key", webhookKey],
+    ["reknock-event-time", new Date(message.occurredAt).toISOString()],
+    ["reknock-attempt", String(attemptNumber)],
+  ];
+  if (format.headers.length > 0) {
+    const about = { message, tenantKey, subscriptionKey, webhookKey, attemptNumber, url, now, body };
+    headers.push(...headersOf(format, { ...about, secrets, webhookId, webhookSignature }));
+  }
+  if (config.eventIdHeader) headers.push([config.eventIdHeader, message.id]);
   const login = basicLogin(url, credentials);
-  if (login) headers.authorization = `Basic ${login}`;
+  if (login) headers.push(["authorization", `Basic ${login}`]);
+  return { url, headers: lastOfEach(headers), body };
+}
+
+/** Signs a message as of now and sends it. */
+export async function sendWebhook(call: HttpContext, request: WebhookRequest): Promise<Outcome> {
+  const { subscription, credentials } = request;
+  const { url, headers, body } = signedRequest(call.config, call.clock.now(), request);
   const policy = addressPolicyFor(call.config, subscription.tenantKey);
   const timeoutMs = subscription.timeoutSeconds * SECOND_MS;
   const { tls, oauth2 } = credentials;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { together } from "../../async/together.ts";
 import { sendWebhook } from "../../destinations/http/signed-request.ts";
 import { noteCheck } from "../../endpoints/health.ts";
-import { afterProbe, wantsPing } from "../../model/checks.ts";
+import { afterProbe, wantsPing, withoutPing } from "../../model/checks.ts";
 import { pingFor } from "../../model/event.ts";
 import { idAfter } from "../../model/ids.ts";
 import type { Outcome } from "../../model/outcome.ts";
@@ -17,11 +17,13 @@ const STRETCH = 1000;
 const NEWEST = 100;
 
 /** An automatic ping is not stored. */
-async function ping({ call, subscription, credentials }: StepState): Promise<Outcome> {
+async function ping({ call, subscription, credentials, format }: StepState): Promise<Outcome> {
   const message = { ...pingFor(subscription.key), id: randomUUID(), occurredAt: call.clock.now() };
   const outcome = await sendWebhook(call, {
     subscription,
     credentials,
+    format,
+    bodyFormat: format,
     message,
     webhookKey: randomUUID(),
     attemptNumber: 1,
@@ -33,8 +35,10 @@ async function ping({ call, subscription, credentials }: StepState): Promise<Out
 
 /** The first half of a check, for which the gate must be open. It leaves word on the subscription if a probe is to follow. */
 export async function check(step: StepState): Promise<void> {
-  const { call, subscription, gate } = step;
-  const outcome = wantsPing(subscription) ? await gate.send(() => ping(step), { learn: false }) : undefined;
+  const { call, subscription, format, gate } = step;
+  if (!format.pings) await step.change((current) => withoutPing(current, call.clock.now()));
+  const isPinged = format.pings && wantsPing(subscription);
+  const outcome = isPinged ? await gate.send(() => ping(step), { learn: false }) : undefined;
   await step.follow(await noteCheck(call, subscription, outcome));
 }
 

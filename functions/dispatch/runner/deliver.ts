@@ -1,8 +1,10 @@
 import { together } from "../../async/together.ts";
+import { bodyFormatOf } from "../../endpoints/formats.ts";
 import { reportDeadLetter } from "../../endpoints/health.ts";
 import { deservesCatchUp, extraAllowedAt } from "../../model/catch-up.ts";
 import { wantsProbe } from "../../model/checks.ts";
 import { holds, triggerOf } from "../../model/flow.ts";
+import type { FormatVersion } from "../../model/format/format.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import { MINUTE_MS } from "../../model/time.ts";
 import {
@@ -104,10 +106,11 @@ function mayHaveExtra(
   return allowedAt <= now;
 }
 
-async function claim(
-  step: StepState,
-  candidate: Candidate,
-): Promise<Omit<Leased, "subscription"> | undefined> {
+interface Claimed extends Omit<Leased, "subscription"> {
+  bodyFormat: FormatVersion;
+}
+
+async function claim(step: StepState, candidate: Candidate): Promise<Claimed | undefined> {
   const { call, backlog } = step;
   const found = await readIdle(step, candidate);
   if (typeof found === "string") return undefined;
@@ -118,23 +121,29 @@ async function claim(
     return undefined;
   }
   const now = call.clock.now();
-  const [message, webhook] = await together([
+  const [message, bodyFormat, webhook] = await together([
     readEvent(call.table, found.tenantId, found.eventId),
+    bodyFormatOf(call, found),
     saveWebhook(call.table, lease(found, timeoutMsOf(step.subscription), now), now),
   ]);
   if (!webhook) backlog.addTimed({ id: found.id, dueAt: now });
   else if (!message) await giveUp(call, webhook, "event_expired");
-  return webhook && message && { webhook, message, trigger: extra ?? triggerOf(found, step.subscription) };
+  return (
+    webhook &&
+    message && { webhook, message, bodyFormat, trigger: extra ?? triggerOf(found, step.subscription) }
+  );
 }
 
 /** Runs when its turn comes, by which time the subscription may have changed. */
-function start(step: StepState, leased: Leased): Promise<Outcome> | undefined {
-  const { call, gate, credentials } = step;
-  const { webhook, trigger } = leased;
+function start(step: StepState, leased: Leased & Claimed): Promise<Outcome> | undefined {
+  const { call, gate, credentials, format } = step;
+  const { webhook, trigger, bodyFormat } = leased;
   const allowed =
     trigger === "probe" ? mayHaveExtra(step, webhook, trigger) : !holds(leased.subscription, webhook);
   if (!allowed || !mayStart(call, leased)) return undefined;
-  return gate.send(() => sendAttempt(call, leased, credentials), { learn: trigger !== "probe" });
+  return gate.send(() => sendAttempt(call, leased, { credentials, format, bodyFormat }), {
+    learn: trigger !== "probe",
+  });
 }
 
 async function send(

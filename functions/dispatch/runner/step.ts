@@ -234,6 +234,7 @@ export class Step {
         renewLease(current, this.lease?.id, call.clock.now()),
       ),
       state.change((current) => current),
+      state.followFormat(),
     ]);
     this.lease = runner.lease?.id === this.lease?.id ? runner.lease : undefined;
     state.backlog.hear(runner);

@@ -1,6 +1,7 @@
 import { perInvocation } from "../../async/per-invocation.ts";
 import { together } from "../../async/together.ts";
 import { openForRequests } from "../../endpoints/credentials.ts";
+import { formatOf } from "../../endpoints/formats.ts";
 import { isRunning, type Runner } from "../../model/runner.ts";
 import type { Subscription, SubscriptionRef } from "../../model/subscription.ts";
 import type { Tenant } from "../../model/tenant.ts";
@@ -25,11 +26,14 @@ interface Found {
 }
 
 async function runStep(call: DispatchContext, found: Found): Promise<void> {
-  const credentials = await openForRequests(call, found.subscription);
+  const [credentials, format] = await together([
+    openForRequests(call, found.subscription),
+    formatOf(call, found.subscription, { fresh: true }),
+  ]);
   const runner = await takeLease(call, found.runner, found.subscription);
   if (!runner) return;
   const resources = resourcesOf(call, "", () => ({ steps: 0, sockets: 0, payloadBytes: 0 }));
-  const step = new Step(call, { ...found, runner, credentials, resources });
+  const step = new Step(call, { ...found, runner, credentials, format, resources });
   resources.steps++;
   await step.run();
   resources.steps--;

@@ -1,0 +1,107 @@
+import QuickLRU from "quick-lru";
+import { perInvocation } from "../async/per-invocation.ts";
+import type { StoredEvent } from "../model/event.ts";
+import { builtInFormat, REKNOCK_FORMAT } from "../model/format/built-in.ts";
+import { compile, type Format, type FormatVersion } from "../model/format/format.ts";
+import type { Subscription, SubscriptionRef } from "../model/subscription.ts";
+import type { BodyPin } from "../model/webhook.ts";
+import { type FormatDirectory, readDeleted, readDirectory, readVersion, saveUse } from "../store/formats.ts";
+import type { EndpointContext } from "./context.ts";
+
+// Which version is current is read by every invocation that needs it, so a change applies at once. The versions
+// themselves never change, and are kept by the process. A built-in format needs no read at all.
+
+type Context = Pick<EndpointContext, "config" | "table">;
+
+interface Memory {
+  versions: QuickLRU<string, FormatVersion>;
+  /** The subscriptions that had one of the platform's formats when they were last seen. */
+  formatted: QuickLRU<string, true>;
+}
+
+/** By configuration, which lives as long as its process. */
+const memories = new WeakMap<object, Memory>();
+
+function memoryOf({ config }: Context): Memory {
+  const memory = memories.get(config) ?? {
+    versions: new QuickLRU({ maxSize: 200 }),
+    formatted: new QuickLRU({ maxSize: 20_000 }),
+  };
+  memories.set(config, memory);
+  return memory;
+}
+
+export async function loadVersion(call: Context, version: string): Promise<FormatVersion> {
+  const known = builtInFormat(version) ?? memoryOf(call).versions.get(version);
+  if (known) return known;
+  const definition = await readVersion(call.table, version);
+  if (!definition) throw new Error(`Version ${version} of a format is missing`);
+  const compiled = compile(version, definition);
+  memoryOf(call).versions.set(version, compiled);
+  return compiled;
+}
+
+const directories = perInvocation<Promise<FormatDirectory>>();
+
+function directoryOf(call: Context): Promise<FormatDirectory> {
+  return directories(call, "", () => readDirectory(call.table));
+}
+
+export async function findFormat(call: Context, key: string): Promise<Format | undefined> {
+  const version = builtInFormat(key)?.version ?? (await directoryOf(call)).versions.get(key);
+  return version === undefined ? undefined : { ...(await loadVersion(call, version)), key };
+}
+
+/** For a new subscription that names none. */
+export async function defaultFormat(call: Context): Promise<Format> {
+  const { defaultKey = REKNOCK_FORMAT } = await directoryOf(call);
+  return (await findFormat(call, defaultKey)) as Format;
+}
+
+/** Must succeed before a subscription is stored with a format that it did not have, or the format could be deleted. */
+export async function noteFormatUse(
+  call: EndpointContext,
+  formatKey: string,
+  { tenantId, key }: SubscriptionRef,
+): Promise<void> {
+  if (!builtInFormat(formatKey))
+    await saveUse(call.table, formatKey, { tenantId, key, at: call.clock.now() });
+}
+
+/** `fresh` is for work that outlasts a change: it reads the directory again, and not once for the invocation. */
+export async function formatOf(
+  call: Context,
+  { key, format = REKNOCK_FORMAT }: Pick<Subscription, "key" | "format">,
+  { fresh = false } = {},
+): Promise<FormatVersion> {
+  const builtIn = builtInFormat(format);
+  if (builtIn) {
+    memories.get(call.config)?.formatted.delete(key);
+    return builtIn;
+  }
+  memoryOf(call).formatted.set(key, true);
+  const shared = fresh ? undefined : (await directoryOf(call)).versions.get(format);
+  const version =
+    shared ??
+    (await readDirectory(call.table)).versions.get(format) ??
+    (await readDeleted(call.table, format));
+  if (version === undefined) throw new Error(`The format ${format} is missing`);
+  return loadVersion(call, version);
+}
+
+/** Called beside the read of an event's subscriptions, it has what their formats need read in the same request. */
+export function readFormatsAhead(call: Context, { plan }: StoredEvent): Promise<unknown> | undefined {
+  const formatted = memories.get(call.config)?.formatted;
+  return formatted && plan.some(([key]) => formatted.has(key)) ? directoryOf(call) : undefined;
+}
+
+/** What a webhook that is made now stores, to keep its body. */
+export async function currentBodyOf(call: Context, subscription: Subscription): Promise<BodyPin> {
+  const { version } = await formatOf(call, subscription);
+  return version === REKNOCK_FORMAT ? {} : { bodyVersion: version };
+}
+
+/** The version whose body and content type a webhook was made with. */
+export function bodyFormatOf(call: Context, { bodyVersion }: BodyPin): Promise<FormatVersion> {
+  return loadVersion(call, bodyVersion ?? REKNOCK_FORMAT);
+}
