@@ -83,6 +83,7 @@ describe("every route", () => {
       deleted,
       await revoked("/v1/tenants/acme/tokens"),
       await revoked("/v1/publish-tokens"),
+      await revoked("/v1/support-tokens"),
     ]) {
       await expectRefusals(GUARDED, token, [401, "OWB0000101"]);
     }
