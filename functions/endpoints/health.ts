@@ -10,10 +10,11 @@ import {
   reached,
   warn,
   withHealth,
+  withLastError,
 } from "../model/health.ts";
 import { idFloor } from "../model/ids.ts";
 import { afterAttempt, withPause } from "../model/load.ts";
-import type { Outcome } from "../model/outcome.ts";
+import { isOurFault, type Outcome } from "../model/outcome.ts";
 import { setStatus } from "../model/status.ts";
 import { type Load, type Subscription, type SubscriptionRef, wakeRunnerSoon } from "../model/subscription.ts";
 import { MINUTE_MS } from "../model/time.ts";
@@ -108,7 +109,7 @@ export async function noteAttempt(
   return noteAnswer(call, used, async (current) => {
     const judged = judge(current);
     const now = call.clock.now();
-    if (!outcome.failure || !deservesWarning(judged, webhook, now)) return judged;
+    if (!outcome.failure || isOurFault(outcome) || !deservesWarning(judged, webhook, now)) return judged;
     const checked = await withUnrecordedSuccess(call, judged, webhook);
     return checked === judged ? warn(judged, now) : checked;
   });
@@ -119,7 +120,10 @@ async function afterPing(
   current: Subscription,
   outcome: Outcome,
 ): Promise<Subscription> {
-  if (outcome.failure) return afterFailedPing(withLoad(current, withPause(current.load, outcome)), outcome);
+  if (outcome.failure) {
+    const paused = withLoad(current, withPause(current.load, outcome));
+    return isOurFault(outcome) ? withLastError(paused, outcome.failure) : afterFailedPing(paused, outcome);
+  }
   const inDoubt =
     current.status !== "PENDING" && (current.health.outage ?? current.health.refusal) !== undefined;
   const open = inDoubt

@@ -1,10 +1,12 @@
 import { systemClock } from "../async/system-clock.ts";
 import { type AwsClients, type AwsOverrides, createAwsClients } from "../aws/clients.ts";
 import { type Config, readConfig } from "../config/config.ts";
+import type { ProxySettings } from "../destinations/http/proxy.ts";
 import type { Resolver } from "../destinations/http/resolver.ts";
 import { Sender } from "../destinations/http/sender.ts";
 import type { Clock } from "../model/time.ts";
 import { AdminTokens } from "../secrets/admin-tokens.ts";
+import { cached, readSecret } from "../secrets/cached-secret.ts";
 import { Keyring } from "../secrets/keyring.ts";
 
 /** What lives as long as a Lambda's process. */
@@ -26,6 +28,13 @@ export interface RuntimeOptions {
   writeLog?(line: string): void;
 }
 
+function proxyOf({ egressProxy }: Config, aws: AwsClients, clock: Clock): ProxySettings | undefined {
+  if (!egressProxy) return undefined;
+  const { url, loginSecret } = egressProxy;
+  if (!loginSecret) return { url };
+  return { url, login: cached(clock, async () => (await readSecret(aws.secrets, loginSecret)).value) };
+}
+
 export function createRuntime(options: RuntimeOptions): Runtime {
   const { clock = systemClock } = options;
   const config = readConfig(options.env);
@@ -34,7 +43,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     config,
     clock,
     aws,
-    sender: new Sender({ clock, resolver: options.resolver }),
+    sender: new Sender({ clock, resolver: options.resolver, proxy: proxyOf(config, aws, clock) }),
     keyring: new Keyring(aws.secrets, config.env.REKNOCK_ENCRYPTION_KEY_SECRET, clock),
     adminTokens: new AdminTokens(aws.secrets, config.env.REKNOCK_ADMIN_TOKEN_SECRET, clock),
     // Not console.log: Lambda would prefix each line, and CloudWatch reads metrics only from bare JSON.

@@ -1,5 +1,5 @@
 import { isDown } from "./flow.ts";
-import type { Failure, Outcome } from "./outcome.ts";
+import { type Failure, isOurFault, type Outcome } from "./outcome.ts";
 import { gapsOf, lengthMsOf } from "./retry-policy.ts";
 import { cleanHealth, setStatus } from "./status.ts";
 import { type Health, notify, type Subscription } from "./subscription.ts";
@@ -93,8 +93,11 @@ export function afterFailure(subscription: Subscription, webhook: Webhook, outco
   const { status = 0, failure, startedAt, endedAt } = outcome;
   if (!failure) return subscription;
   const noted = withLastError(subscription, failure);
+  if (isOurFault(outcome)) return noted;
   const { refusal, recoveredAt = 0 } = noted.health;
-  if (REFUSALS.includes(status) && !(refusal?.status === status && refusal.blame === "endpoint")) {
+  // nginx refuses a client certificate with a 400, and that failure has a code of its own.
+  const speaksOfEvent = failure.code === "http_status" && REFUSALS.includes(status) && !outcome.pingsOff;
+  if (speaksOfEvent && !(refusal?.status === status && refusal.blame === "endpoint")) {
     const isNews = !refusal || (refusal.status !== status && refusal.blame === "event");
     return isNews ? withHealth(noted, { refusal: { status, since: startedAt } }) : noted;
   }

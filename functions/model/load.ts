@@ -1,4 +1,4 @@
-import { isOverload, type Outcome } from "./outcome.ts";
+import { isOurFault, isOverload, type Outcome } from "./outcome.ts";
 import type { Load } from "./subscription.ts";
 import { MINUTE_MS, SECOND_MS } from "./time.ts";
 
@@ -58,6 +58,7 @@ function withOverload(load: Load, outcome: Outcome): Load {
 }
 
 export function afterAttempt(load: Load, outcome: Outcome): Load {
+  if (isOurFault(outcome)) return withPause(load, outcome);
   return withOverload(withPause(withSpeed(load, outcome), outcome), outcome);
 }
 

@@ -18,7 +18,7 @@ export const ERROR_CODES = [
   "oauth2_client_refused",
   "oauth2_unavailable",
   "oauth2_token_refused",
-  /** The platform's egress proxy could not be reached, or would not connect. */
+  /** The platform's egress proxy could not be reached, or refused its login. Nothing was sent. */
   "proxy",
   "bad_response",
   "blocked_address",
@@ -36,14 +36,17 @@ export interface Failure {
   redirectTo?: string;
 }
 
-/** What came of one HTTP request. It succeeded if it has no `failure`. */
+/** What came of one attempt. It succeeded if it has no `failure`. */
 export interface Outcome {
   startedAt: number;
   endedAt: number;
+  /** The endpoint's own, never that of a token server or a proxy. */
   status?: number;
   failure?: Failure;
   /** Which of its subscription's URLs it went to. */
   urlVersion?: number;
+  /** The endpoint's format allows no ping, which could show that a refusal is the event's fault. */
+  pingsOff?: true;
 }
 
 export const TRIGGERS = [
@@ -61,6 +64,11 @@ export type Trigger = (typeof TRIGGERS)[number];
 /** An extra attempt is not part of the retry policy: its failure uses nothing up and moves no retry. */
 export function isExtra(trigger: Trigger): boolean {
   return trigger === "probe" || trigger === "catch_up";
+}
+
+/** Such an attempt says nothing about the endpoint, and uses up nothing of the retry policy. */
+export function isOurFault({ failure }: Outcome): boolean {
+  return failure?.code === "proxy";
 }
 
 /** The kind of failure that an endpoint gives when it is sent more than it can take. */

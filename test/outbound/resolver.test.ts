@@ -2,6 +2,7 @@ import { Resolver } from "node:dns/promises";
 import { expect, test } from "vitest";
 import { dnsResolver, permittedAddresses } from "../../functions/destinations/http/resolver.ts";
 import { startNameServer } from "./name-server.ts";
+import { startSender, startServer, toLoopback } from "./servers.ts";
 
 const ANYWHERE = { publicOnly: false, allowedRanges: [] };
 
@@ -38,4 +39,18 @@ test("IPv4 is dialled first, and then the families take turns", async () => {
     "::3",
     "::4",
   ]);
+});
+
+test("a timeout while the connection is still being made ends the attempt, and nothing else", async () => {
+  const server = await startServer();
+  let answer;
+  const resolver = () =>
+    new Promise((resolve) => {
+      answer = resolve;
+    });
+  const { failure } = await startSender({ resolver })(server.url, { timeoutMs: 10 });
+  answer(toLoopback());
+  // The aborted request's error is emitted by now. Thrown from its listener, it would end the process.
+  await new Promise(setImmediate);
+  expect([failure.code, server.connections]).toEqual(["timeout", 0]);
 });

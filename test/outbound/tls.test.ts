@@ -1,39 +1,12 @@
-import { generateKeyPairSync } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { join } from "node:path";
-import forge from "node-forge";
 import { expect, onTestFinished, test } from "vitest";
 import { listen } from "../../local/listen.ts";
 import { createTenant } from "../support/api.ts";
 import { startDevServer, temporaryFolder } from "../support/dev-server.ts";
 import { startReceiver } from "../support/receiver.ts";
-import { DAY } from "../support/reknock.ts";
-
-let serial = 0;
-
-/** For an authority unless given a `host`; self-signed unless given an `issuer`. */
-function certify({ name, host = undefined, issuer = undefined, endsInDays = 1 }) {
-  const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({
-    type: "pkcs1",
-    format: "pem",
-  });
-  const privateKey = forge.pki.privateKeyFromPem(key);
-  const certificate = forge.pki.createCertificate();
-  certificate.publicKey = forge.pki.setRsaPublicKey(privateKey.n, privateKey.e);
-  certificate.serialNumber = `1${++serial}`;
-  certificate.validity.notBefore = new Date(Date.now() - 10 * DAY);
-  certificate.validity.notAfter = new Date(Date.now() + endsInDays * DAY);
-  certificate.setSubject([{ name: "commonName", value: name }]);
-  certificate.setIssuer([{ name: "commonName", value: issuer?.name ?? name }]);
-  certificate.setExtensions([
-    host
-      ? { name: "subjectAltName", altNames: [{ type: 2, value: host }] }
-      : { name: "basicConstraints", cA: true },
-  ]);
-  certificate.sign(issuer?.privateKey ?? privateKey, forge.md.sha256.create());
-  return { name, key, privateKey, cert: forge.pki.certificateToPem(certificate) };
-}
+import { certify } from "./certify.ts";
 
 test("only a trusted, current certificate for the right name is accepted, and each fault is named", async () => {
   const root = certify({ name: "Test root" });

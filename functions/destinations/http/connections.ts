@@ -2,25 +2,50 @@ import http from "node:http";
 import https from "node:https";
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
+import type { SecureContext } from "node:tls";
+import type { Failure } from "../../model/outcome.ts";
 import { IdleSockets } from "../../network/idle-sockets.ts";
 import type { AddressPolicy } from "./address-guard.ts";
-import { dial } from "./dial.ts";
+import { connectTcp, type DialOptions, dial } from "./dial.ts";
 import { permittedAddresses, type Resolver } from "./resolver.ts";
 
 /** Under the 5 s after which Node and Apache servers close an idle connection. */
 const MAX_IDLE_MS = 4000;
 const MAX_IDLE_SOCKETS = 200;
+const MAX_TLS_SESSIONS = 200;
+/** All that a server sends when it turns down our first message, say for want of a shared cipher. */
+const TLS_ALERT_BYTES = 7;
 
-/** An agent passes a request's options on to `createConnection`, its own among them. */
-export interface ConnectOptions {
+/** What a request and the connection being made for it tell each other. */
+export interface Progress {
   /** Ends a connection that is still being made, which destroying its request does not. */
-  connectSignal: AbortSignal;
+  signal: AbortSignal;
+  /** Set while the wait is not the endpoint's doing. */
+  ifTimedOut?: () => Failure;
+  /** Whether the TLS handshake has got far enough for client certificates to matter. */
+  gotServerHello?: () => boolean;
 }
 
-/** Node documents this as a hook to override, but its types leave it out. */
+/** An agent passes a request's options on to its hooks, these among them. */
+export interface ConnectOptions {
+  progress: Progress;
+  policy: AddressPolicy;
+  /** Names the tenant and its TLS material. */
+  owner: string;
+  secureContext?: SecureContext;
+}
+
+export interface Tunnels {
+  open(target: Omit<DialOptions, "signal">, progress: Progress): Promise<Socket>;
+}
+
+type AgentOptions = ConnectOptions & { host: string; port: number | string; socket?: Socket };
+
+/** Node documents these as hooks to override, but its types leave them out. */
 interface AgentHooks {
+  getName(options: AgentOptions): string;
   createConnection(
-    options: ConnectOptions & { host: string; port: number | string; socket?: Socket },
+    options: AgentOptions,
     done?: (error: Error | null, socket?: Duplex) => void,
   ): Duplex | undefined;
 }
@@ -35,31 +60,54 @@ function connectingAgain(socket: Socket): Socket {
   return Object.assign(socket, { connecting: true });
 }
 
-/** Kept-alive sockets, pooled by address policy: one tenant's permitted socket is never another's. */
+/**
+ * Kept-alive sockets and TLS sessions. An agent files both under a name, which here includes their owner and
+ * the address policy, so neither is ever used for another tenant or with other credentials.
+ */
 export class Connections {
   private readonly agents = new Map<string, http.Agent>();
   readonly idle = new IdleSockets({ maxIdleMs: MAX_IDLE_MS, maxCount: MAX_IDLE_SOCKETS });
 
-  constructor(private readonly resolver: Resolver) {}
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly proxy?: () => Promise<Tunnels>,
+  ) {}
 
-  agentFor(protocol: string, policy: AddressPolicy): http.Agent {
+  agentFor(protocol: string): http.Agent {
     this.idle.dropStale();
-    const name = `${protocol} ${policy.publicOnly} ${policy.allowedRanges.join(" ")}`;
-    const agent = this.agents.get(name) ?? this.createAgent(protocol === "https:", policy);
-    this.agents.set(name, agent);
+    const agent = this.agents.get(protocol) ?? this.createAgent(protocol === "https:");
+    this.agents.set(protocol, agent);
     return agent;
   }
 
-  /** Its sockets dial exactly the addresses that were checked, so a name cannot change in between. */
-  private createAgent(secure: boolean, policy: AddressPolicy): http.Agent {
-    const agent = new (secure ? https : http).Agent({ keepAlive: true });
+  /** To exactly the addresses that were checked, so a name cannot change in between. */
+  private async connect({ host, port, policy, progress }: AgentOptions): Promise<Socket> {
+    const target = { addresses: await permittedAddresses(this.resolver, policy, host), port: Number(port) };
+    return this.proxy
+      ? (await this.proxy()).open(target, progress)
+      : dial({ ...target, signal: progress.signal }, connectTcp);
+  }
+
+  private createAgent(secure: boolean): http.Agent {
+    const agent = secure
+      ? new https.Agent({ keepAlive: true, maxCachedSessions: MAX_TLS_SESSIONS })
+      : new http.Agent({ keepAlive: true });
     const hooks = agent as unknown as AgentHooks;
-    // The agent's own method checks the certificate against the host's name, and resumes TLS sessions.
-    const startTls = hooks.createConnection.bind(agent);
+    const nameOfHost = hooks.getName.bind(agent);
+    hooks.getName = (options) => {
+      const { owner, policy } = options;
+      return `${owner} ${policy.publicOnly} ${policy.allowedRanges} ${nameOfHost(options)}`;
+    };
+    // The agent's own method sends the host's name, checks the certificate against it, and resumes TLS sessions.
+    const connectTls = hooks.createConnection.bind(agent);
+    const startTls = (options: AgentOptions, socket: Socket): Duplex | undefined => {
+      const { bytesRead } = socket;
+      options.progress.gotServerHello = () => socket.bytesRead - bytesRead > TLS_ALERT_BYTES;
+      return connectTls({ ...options, socket: connectingAgain(socket) });
+    };
     hooks.createConnection = (options, done) => {
-      permittedAddresses(this.resolver, policy, options.host)
-        .then((addresses) => dial({ addresses, port: Number(options.port), signal: options.connectSignal }))
-        .then((socket) => (secure ? startTls({ ...options, socket: connectingAgain(socket) }) : socket))
+      this.connect(options)
+        .then((socket) => (secure ? startTls(options, socket) : socket))
         .then(
           (socket) => done?.(null, socket),
           (error: Error) => done?.(error),

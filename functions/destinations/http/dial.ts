@@ -9,11 +9,18 @@ const MAX_SPARES = 64;
 const LAST_CHANCE_MS = 1000;
 
 /** The whole process's connections that were begun beside another for the same request. */
-const spares = new Set<Socket>();
+const spares = new Set<Dialling>();
 
-export type Connector = (address: string, port: number) => Socket;
+/** A connection that is being made: a socket, or a tunnel through a proxy. */
+export interface Dialling {
+  on(event: "error", listener: (error: Error) => void): unknown;
+  once(event: "connect", listener: () => void): unknown;
+  destroy(): void;
+}
 
-const connectTcp: Connector = (host, port) =>
+export type Connector<T extends Dialling> = (address: string, port: number) => T;
+
+export const connectTcp: Connector<Socket> = (host, port) =>
   connect({ host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: 1000 });
 
 export interface DialOptions {
@@ -27,20 +34,23 @@ export interface DialOptions {
  * Connects to whichever address answers first. Node's `autoSelectFamily` gives each address up when it starts
  * the next, so a host over 250 ms away is left to its last: often IPv6, which Lambda does not have.
  */
-export function dial({ addresses, port, signal }: DialOptions, connector = connectTcp): Promise<Socket> {
+export function dial<T extends Dialling>(
+  { addresses, port, signal }: DialOptions,
+  connector: Connector<T>,
+): Promise<T> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const untried = [...addresses];
     /** Oldest first. */
-    const pending = new Set<Socket>();
+    const pending = new Set<T>();
     const errors: Error[] = [];
     let timer: NodeJS.Timeout | undefined;
 
-    const forget = (socket: Socket): boolean => {
+    const forget = (socket: T): boolean => {
       spares.delete(socket);
       return pending.delete(socket);
     };
-    const giveUp = (socket: Socket): void => {
+    const giveUp = (socket: T): void => {
       forget(socket);
       socket.destroy();
     };

@@ -20,7 +20,12 @@ function decoderFor(contentType = ""): TextDecoder {
   }
 }
 
-/** The start of a failure's response body, for the attempt log. It never reads more than it keeps. */
+/** Cuts between characters. */
+export function cutToBytes(text: string, maxBytes = EXCERPT_BYTES): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(maxBytes)).read);
+}
+
+/** The start of a response's body: by default, what the attempt log keeps of a failure. It reads no more than it keeps. */
 export class Excerpt {
   private readonly chunks: Buffer[] = [];
   private size = 0;
@@ -29,6 +34,7 @@ export class Excerpt {
   constructor(
     private readonly response: IncomingMessage,
     done: () => void,
+    private readonly maxBytes = EXCERPT_BYTES,
   ) {
     const decompressor = decompressorFor(response.headers["content-encoding"]?.toLowerCase());
     const body = decompressor ? response.pipe(decompressor) : response;
@@ -37,17 +43,16 @@ export class Excerpt {
     body.on("data", (chunk: Buffer) => {
       this.chunks.push(chunk);
       this.size += chunk.length;
-      if (this.size <= EXCERPT_BYTES) return;
+      if (this.size <= maxBytes) return;
       decompressor?.destroy();
       done();
     });
   }
 
-  /** Text can grow when it is decoded, so it is cut to size afterwards, between characters. */
+  /** Text can grow when it is decoded, so it is cut to size afterwards. */
   text(): string {
-    const bytes = Buffer.concat(this.chunks).subarray(0, EXCERPT_BYTES + 3);
+    const bytes = Buffer.concat(this.chunks).subarray(0, this.maxBytes + 3);
     const decoded = decoderFor(this.response.headers["content-type"]).decode(bytes);
-    const { read } = new TextEncoder().encodeInto(decoded, new Uint8Array(EXCERPT_BYTES));
-    return decoded.slice(0, read);
+    return cutToBytes(decoded, this.maxBytes);
   }
 }

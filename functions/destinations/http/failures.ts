@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import type { TlsMaterial } from "../../model/credentials.ts";
 import type { ErrorCode, Failure } from "../../model/outcome.ts";
 import { SECOND_MS } from "../../model/time.ts";
 import { LookupError } from "./resolver.ts";
@@ -48,11 +49,27 @@ function explain(code: string): Explanation {
 
 const MAX_MESSAGE_LENGTH = 200;
 
+const NO_TRUSTED_ISSUER = /SELF_SIGNED|^UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)|^CERT_SIGNATURE_FAILURE/;
+const NOT_FROM_OWN_CA: Explanation = [
+  "certificate_untrusted",
+  "TLS: the certificate was not issued by the CA in tls.ca, or the server is missing an intermediate certificate",
+];
+
+/** An error whose meaning is known where it is thrown. */
+export class ExplainedError extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.message);
+  }
+}
+
 /** Goes by codes alone. An error's own text can quote the URL. */
-export function failureOfError(error: NodeJS.ErrnoException): Failure {
+export function failureOfError(error: NodeJS.ErrnoException, tls?: TlsMaterial): Failure {
+  if (error instanceof ExplainedError) return error.failure;
   if (error instanceof LookupError)
     return { code: error.kind, message: error.message.slice(0, MAX_MESSAGE_LENGTH) };
-  const [code, message] = EXPLANATIONS[error.code ?? ""] ?? explain(error.code ?? "unknown");
+  const name = error.code ?? "unknown";
+  const [code, message] =
+    tls?.ca && NO_TRUSTED_ISSUER.test(name) ? NOT_FROM_OWN_CA : (EXPLANATIONS[name] ?? explain(name));
   return { code, message };
 }
 
