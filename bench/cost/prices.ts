@@ -19,6 +19,9 @@ export const PRICES = {
   logGb: 0.5,
   logGbMonth: 0.03,
   transferOutGb: 0.09,
+  /** S3 Standard. */
+  s3Put: 5e-6,
+  s3GbMonth: 0.023,
   dashboardMonth: 3,
   alarmMetricMonth: 0.1,
   customMetricMonth: 0.3,
