@@ -761,7 +761,7 @@ export interface operations {
     getWebhookRequest: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -1412,7 +1412,7 @@ export interface operations {
     getFormat: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -1549,7 +1549,7 @@ export interface operations {
     listFormats: {
         parameters: {
             query?: {
-                /** @description Needed with the admin token. */
+                /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
             };
             header?: never;
@@ -1629,7 +1629,7 @@ export interface operations {
                         /** @description Any JSON value. It is delivered as it was written. */
                         event_data: unknown;
                         /** @description Send one, so that a retry is safe. */
-                        event_id?: string | null;
+                        event_id?: (string | number) | null;
                         event_datetime?: string | null;
                     };
                     /** @description Any text. One that is no whsec_ or whsk_ secret is taken as a plain_secret. */

@@ -31,7 +31,9 @@ async function receive(request) {
   if (bytes > MAX_BODY_BYTES) return 413;
   const body = Buffer.concat(chunks).toString();
   if (!isSigned(body, request.headers)) return 401;
-  if (JSON.parse(body).event_type !== "ping") await inbox.add(request.headers["webhook-id"], body);
+  // Decoded, it is the event_id that reconcile.js looks for.
+  const id = decodeURIComponent(request.headers["webhook-id"]);
+  if (JSON.parse(body).event_type !== "ping") await inbox.add(id, body);
   return 204;
 }
 

@@ -7,7 +7,7 @@ import { compile, type FormatVersion, versionOf } from "../model/format/format.t
 import { NEVER, SECOND_MS } from "../model/time.ts";
 import { ApiError, invalid } from "../requests/errors.ts";
 import { memberOf, readPublication } from "../requests/publication.ts";
-import { parseJson, validate } from "../requests/validate.ts";
+import { parseJson, parseSettings, validate } from "../requests/validate.ts";
 import type { Answer } from "./answers/index.ts";
 import type { ApiContext } from "./context.ts";
 import { requireDefinition } from "./format-request.ts";
@@ -18,7 +18,8 @@ import { requestView } from "./views.ts";
 /** Stands for the keys of the subscription and the webhook, which do not exist. */
 const NO_KEY = "00000000-0000-4000-8000-000000000000";
 
-async function formatFor(call: ApiContext, format: unknown): Promise<FormatVersion> {
+async function formatFor(call: ApiContext, json: string): Promise<FormatVersion> {
+  const format = parseSettings(json);
   if (typeof format === "string") {
     const saved = await findFormat(call, validate(formatKey, format, "format"));
     if (!saved) throw new ApiError("formatNotFound");
@@ -36,14 +37,13 @@ function secretOf(secret: string, isPlain: boolean): SigningSecret {
 
 /** The request that a delivery would make, by the same code. Nothing is stored or sent. */
 export async function previewFormat(call: ApiContext, text: string): Promise<Answer<"SignedRequest">> {
-  const parsed = parseJson(text);
-  const request = validate(previewRequest, parsed);
+  const request = validate(previewRequest, parseJson(text));
   const { plain_secret, old_secret } = request;
   const secret = request.secret ?? plain_secret;
   if (!secret) throw invalid("secret", "is required");
   if (request.secret && plain_secret) throw invalid("plain_secret", "cannot be used together with secret");
-  const format = await formatFor(call, request.format);
-  const event = { tenant_key: "acme", ...(parsed as { event: object }).event };
+  const format = await formatFor(call, memberOf(text, "format").text);
+  const event = { tenant_key: "acme", ...request.event };
   const { tenantKey, publication } = readPublication(memberOf(text, "event").text, event);
 
   const now = typeof request.timestamp === "number" ? request.timestamp * SECOND_MS : call.clock.now();

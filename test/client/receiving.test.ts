@@ -74,7 +74,7 @@ test("the example receiver handles each event once, refuses a forgery, and gets 
   expect(forged.status).toBe(401);
   await eventually(isIdle);
   const [lost] = readdirSync(join(env.INBOX, "handled"));
-  await tenant.publish({ event_id: "second" });
+  await tenant.publish({ event_id: "second.2" });
   await eventually(() => handled().includes("second"));
   expect(handled()).toEqual(["first", "second"]);
 

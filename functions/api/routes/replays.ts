@@ -82,6 +82,7 @@ export const replayRoutes: Route[] = [
     operationId: "replayWebhook",
     summary: "Send a sent or failed webhook again, as a new one",
     access: "tenant",
+    desk: true,
     idempotent: true,
     body: z.strictObject({ current_body: currentBody }),
     answers: { 201: "Webhook" },
@@ -107,6 +108,7 @@ export const replayRoutes: Route[] = [
     operationId: "replayEvent",
     summary: "Send an event again to the subscriptions that match it now",
     access: "tenant",
+    desk: true,
     idempotent: true,
     body: z.strictObject({ subscription_key: subscriptionKey.nullish(), current_body: currentBody }),
     answers: { 201: "Replays" },
@@ -140,6 +142,7 @@ export const replayRoutes: Route[] = [
     operationId: "recoverSubscription",
     summary: "Replay, in the background, the events that failed and have not got through since",
     access: "tenant",
+    desk: true,
     body: recoverRequest,
     answers: { 202: "NewJob" },
     async handle(call, request) {

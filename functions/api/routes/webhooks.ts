@@ -92,6 +92,7 @@ export const webhookRoutes: Route[] = [
     operationId: "resendWebhook",
     summary: "Make an open webhook's next attempt now",
     access: "tenant",
+    desk: true,
     answers: { 202: null },
     async handle(call, request) {
       const webhook = await requireWebhook(call, await request.tenant(), request.param("webhook_key"));

@@ -67,10 +67,10 @@ export const formatRequest = z.strictObject({
 
 export type FormatRequest = z.output<typeof formatRequest>;
 
-/** `format` is checked on its own, since a union would hide what is wrong with it. */
+/** `event` is read as a publish is. `format` is checked on its own, since a union would hide what is wrong with it. */
 export const previewRequest = z.strictObject({
   format: z.unknown(),
-  event: publishRequest.partial({ tenant_key: true }),
+  event: z.looseObject({}),
   secret: plainSecret
     .nullish()
     .describe("Any text. One that is no whsec_ or whsk_ secret is taken as a plain_secret."),
@@ -88,4 +88,5 @@ export const previewRequest = z.strictObject({
 
 export const documentedPreviewRequest = previewRequest.extend({
   format: z.union([formatKey, formatRequest]).describe("A key, or a format that is not saved."),
+  event: publishRequest.partial({ tenant_key: true }),
 });

@@ -4,13 +4,14 @@ import { VERSION } from "../../config/version.ts";
 import { type Credentials, type RequestCredentials, signingSecrets } from "../../model/credentials.ts";
 import type { Message } from "../../model/event.ts";
 import { bodyOf } from "../../model/format/body.ts";
-import { percentEncode } from "../../model/format/escaping.ts";
 import type { FormatVersion } from "../../model/format/format.ts";
 import { headersOf } from "../../model/format/headers.ts";
-import type { Outcome } from "../../model/outcome.ts";
+import { escapeId } from "../../model/ids.ts";
+import { isOurFault, type Outcome } from "../../model/outcome.ts";
 import { sign } from "../../model/signature.ts";
 import type { Subscription } from "../../model/subscription.ts";
 import { type Clock, SECOND_MS } from "../../model/time.ts";
+import type { Telemetry } from "../../telemetry/telemetry.ts";
 import { addressPolicyFor } from "./address-guard.ts";
 import type { Sender } from "./sender.ts";
 
@@ -18,6 +19,7 @@ export interface HttpContext {
   config: Config;
   clock: Clock;
   sender: Pick<Sender, "send">;
+  telemetry: Telemetry;
 }
 
 /** What makes a message into a request for one endpoint. */
@@ -66,7 +68,7 @@ export function signedRequest(
   const body = bodyOf(bodyFormat, message, tenantKey);
   const secrets = signingSecrets(credentials, now);
   // The signed text is parted by full stops, so an id may have none.
-  const webhookId = percentEncode(message.id, /[^\w:-]+/g);
+  const webhookId = escapeId(message.id);
   const webhookSignature = sign(secrets, webhookId, timestamp, body);
   const headers: [string, string][] = [
     ...credentials.headers,
@@ -99,5 +101,6 @@ export async function sendWebhook(call: HttpContext, request: WebhookRequest): P
   const { tls, oauth2 } = credentials;
   const { tenantId } = subscription;
   const outcome = await call.sender.send({ url, headers, body, policy, timeoutMs, tenantId, tls, oauth2 });
-  return { ...outcome, urlVersion: subscription.urlVersion };
+  if (isOurFault(outcome)) call.telemetry.fault("egress proxy", outcome.failure?.message);
+  return { ...outcome, urlVersion: subscription.urlVersion, pingsOff: !request.format.pings || undefined };
 }

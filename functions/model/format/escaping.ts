@@ -51,10 +51,3 @@ export const ESCAPES: Record<Place, (text: string) => string> = {
   cdata: (text) => xmlCharacters(text).replace(/(?<=^\]?|\]\])(?=>)|(?<=\])$/g, "]]><![CDATA["),
   text: (text) => text,
 };
-
-/** Writes the UTF-8 of whatever `characters`, a global pattern, matches as `%XX`. */
-export function percentEncode(text: string, characters: RegExp): string {
-  return text.replace(characters, (run) =>
-    Buffer.from(run).toString("hex").toUpperCase().replace(/../g, "%$&"),
-  );
-}

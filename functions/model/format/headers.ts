@@ -3,7 +3,6 @@ import type { SigningSecret } from "../credentials.ts";
 import type { Message } from "../event.ts";
 import { signingOf } from "../signature.ts";
 import { formatTime, SECOND_MS } from "../time.ts";
-import { percentEncode } from "./escaping.ts";
 import type { FormatVersion } from "./format.ts";
 import type { Placeholder } from "./template.ts";
 import { EventValues } from "./values.ts";
@@ -41,8 +40,12 @@ export const ATTEMPT_VALUES: Record<string, (sending: Sending) => string> = {
 /** Servers refuse a request whose headers are too long, and would do so at every attempt. */
 const MAX_DATA_IN_HEADER = 512;
 
+function percentEncode(text: string): string {
+  return Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&");
+}
+
 function fitForHeader(text: string): string {
-  const encoded = percentEncode(text.slice(0, MAX_DATA_IN_HEADER), /[^\x20-\x7e]+/g);
+  const encoded = text.slice(0, MAX_DATA_IN_HEADER).replace(/[^\x20-\x7e]+/g, percentEncode);
   if (encoded.length <= MAX_DATA_IN_HEADER) return encoded;
   // Neither an escape nor the bytes of one character are cut in two.
   let end = MAX_DATA_IN_HEADER;
