@@ -7,7 +7,7 @@ const LAYERS = [
   ["jobs"],
   ["publish"],
   ["dispatch", "history"],
-  ["endpoints", "destinations"],
+  ["endpoints", "events", "destinations"],
   ["store", "timers", "secrets"],
   ["aws", "telemetry"],
   ["config", "network"],

@@ -53,12 +53,12 @@ function statementsFor(name: FunctionName, { storage, queues }: Resources): Poli
   ];
   const manage = [
     ...deliver,
-    allow("dynamodb", ["Query"], [indexArn(STATE_INDEX)]),
+    allow("dynamodb", ["Query"], [indexArn(STATE_INDEX), indexArn(DUE_INDEX)]),
     allow("dynamodb", ["DeleteItem", "BatchWriteItem"], [tableArn]),
   ];
   return {
     api: [...manage, allow("secretsmanager", ["GetSecretValue"], [storage.adminToken.secretArn])],
-    worker: [...manage, allow("dynamodb", ["Query"], [indexArn(DUE_INDEX)])],
+    worker: manage,
     ingest: [...deliver, allow("sqs", ["SendMessage"], [queues.ingestDeadLetters.queueArn])],
     sweeper: [...arm, allow("dynamodb", ["Query"], [indexArn(DUE_INDEX)])],
   }[name];

@@ -4,13 +4,15 @@
 export const OPERATIONS = {
   /** Publish an event */
   publish: {"method":"POST","path":"/v1/events","query":[],"hasBody":true,"takesIdempotencyKey":false},
+  /** Find events by reference or id, or those that matched no subscription, newest first */
+  findEvents: {"method":"GET","path":"/v1/events","query":["tenant_key","reference","event_id","unmatched","page_size","cursor"],"hasBody":false,"takesIdempotencyKey":false},
   /** Publish up to 100 events */
   publishBatch: {"method":"POST","path":"/v1/events/batch","query":[],"hasBody":true,"takesIdempotencyKey":false},
   /** Get an event and its webhooks */
   getEvent: {"method":"GET","path":"/v1/events/{event_id}","query":["event_id","tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** List webhooks, newest first */
-  listWebhooks: {"method":"GET","path":"/v1/webhooks","query":["tenant_key","subscription_key","created_after","created_before","status","event_type","page","page_size","cursor","include_data"],"hasBody":false,"takesIdempotencyKey":false},
-  /** Count webhooks by status and hour */
+  listWebhooks: {"method":"GET","path":"/v1/webhooks","query":["tenant_key","subscription_key","created_after","created_before","status","outstanding","event_type","page","page_size","cursor","include_data"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Count webhooks by status and hour, and the events that are outstanding */
   getStats: {"method":"GET","path":"/v1/stats","query":["tenant_key","subscription_key","created_after","created_before"],"hasBody":false,"takesIdempotencyKey":false},
   /** Get a webhook */
   getWebhook: {"method":"GET","path":"/v1/webhooks/{webhook_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
@@ -26,7 +28,17 @@ export const OPERATIONS = {
   replayEvent: {"method":"POST","path":"/v1/events/{event_id}/replay","query":["event_id","tenant_key"],"hasBody":true,"takesIdempotencyKey":true},
   /** Replay, in the background, the events that failed and have not got through since */
   recoverSubscription: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/recover","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
-  /** Get the progress of a recover job */
+  /** Cancel the matching webhooks that are open or outstanding */
+  cancel: {"method":"POST","path":"/v1/cancellations","query":[],"hasBody":true,"takesIdempotencyKey":false},
+  /** Erase an event's data, references and response excerpts, and cancel its webhooks */
+  eraseEvent: {"method":"DELETE","path":"/v1/events/{event_id}/data","query":["event_id","tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Hold all of a tenant's webhooks */
+  pauseTenant: {"method":"PUT","path":"/v1/tenants/{tenant_key}/pause","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
+  /** End a tenant's pause */
+  resumeTenant: {"method":"DELETE","path":"/v1/tenants/{tenant_key}/pause","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** List the last week's recover jobs, newest first */
+  listJobs: {"method":"GET","path":"/v1/jobs","query":["tenant_key","subscription_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Get the progress of a recover or a cancellation */
   getJob: {"method":"GET","path":"/v1/jobs/{job_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Create a subscription and ping it */
   createSubscription: {"method":"POST","path":"/v1/webhook-subscriptions","query":["tenant_key","dry_run"],"hasBody":true,"takesIdempotencyKey":true},

@@ -33,6 +33,10 @@ export interface components {
         Tenant: {
             tenant_key: string;
             name: string | null;
+            /** @description The platform has paused the tenant's deliveries. */
+            paused: boolean;
+            /** @description Null for a pause with no end. */
+            paused_until: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             created_at: string;
         };
@@ -128,6 +132,10 @@ export interface components {
             status: "PENDING" | "ACTIVE" | "ERROR" | "DISABLED";
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             status_changed_at: string;
+            /** @description The platform has paused the tenant's deliveries. */
+            paused: boolean;
+            /** @description Null for a pause with no end. */
+            paused_until: string | null;
             /** @enum {string} */
             flow: "direct" | "paced" | "down";
             flow_reason: ("limit" | "capacity" | "slow" | "retry_after" | "catching_up" | "outage") | null;
@@ -199,6 +207,10 @@ export interface components {
             status: "PENDING" | "ACTIVE" | "ERROR" | "DISABLED";
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             status_changed_at: string;
+            /** @description The platform has paused the tenant's deliveries. */
+            paused: boolean;
+            /** @description Null for a pause with no end. */
+            paused_until: string | null;
             /** @enum {string} */
             flow: "direct" | "paced" | "down";
             flow_reason: ("limit" | "capacity" | "slow" | "retry_after" | "catching_up" | "outage") | null;
@@ -280,6 +292,10 @@ export interface components {
                 status: "PENDING" | "ACTIVE" | "ERROR" | "DISABLED";
                 /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
                 status_changed_at: string;
+                /** @description The platform has paused the tenant's deliveries. */
+                paused: boolean;
+                /** @description Null for a pause with no end. */
+                paused_until: string | null;
                 /** @enum {string} */
                 flow: "direct" | "paced" | "down";
                 flow_reason: ("limit" | "capacity" | "slow" | "retry_after" | "catching_up" | "outage") | null;
@@ -381,7 +397,31 @@ export interface components {
             /** @description UTC, ending in Z. */
             event_datetime: string;
             webhooks: components["schemas"]["Webhook"][];
+            references: string[];
+            /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+            created_at: string;
+            erased_at: string | null;
+            payload_expired: boolean;
+            /** @description Null once it has been erased or has expired. */
             event_data: unknown;
+        };
+        EventList: {
+            data: {
+                event_id: string;
+                tenant_key: string;
+                event_type: string;
+                /** @description UTC, ending in Z. */
+                event_datetime: string;
+                webhooks: components["schemas"]["Webhook"][];
+                references: string[];
+                /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+                created_at: string;
+                erased_at: string | null;
+                payload_expired: boolean;
+            }[];
+            pagination: {
+                next_cursor: string | null;
+            };
         };
         Webhook: {
             webhook_key: string;
@@ -395,6 +435,10 @@ export interface components {
             webhook_data?: unknown;
             /** @description That of webhook_data. Absent in the built-in reknock format, which is JSON. */
             content_type?: string;
+            /** @description When its event's data was erased. Comes with webhook_data. */
+            erased_at?: string | null;
+            /** @description Its event's data has passed its retention. Comes with webhook_data. */
+            payload_expired?: boolean;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             created_at: string;
             event_id: string;
@@ -409,6 +453,10 @@ export interface components {
             /** @description Why it is in its endpoint's queue, if it is. */
             wait_reason: ("queued" | "paced" | "down" | "pending" | "disabled" | "paused") | null;
             replay_of: string | null;
+            /** @description Its event has not reached this subscription, and it is the event's latest webhook there. */
+            outstanding: boolean;
+            /** @description On a dead letter, the webhook that got through. */
+            resolved_by: string | null;
         };
         Replays: {
             webhooks: components["schemas"]["Webhook"][];
@@ -449,13 +497,35 @@ export interface components {
         };
         Job: {
             job_key: string;
-            subscription_key: string;
             /** @enum {string} */
+            kind: "recover" | "cancel";
+            /** @description Empty for a cancellation. */
+            subscription_key: string;
+            /**
+             * @description A recover is done once its replays are queued.
+             * @enum {string}
+             */
             status: "running" | "done";
             replayed: number;
+            /** @description Of a recover's replays, as are waiting and failed. */
+            delivered: number | null;
+            waiting: number | null;
+            failed: number | null;
+            /** @description The webhooks that a cancellation has ended. */
+            cancelled: number | null;
+            /** @description Those that it was too late for. Final once it is done. */
+            already_sent: number | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             created_at: string;
             finished_at: string | null;
+        };
+        JobList: {
+            data: components["schemas"]["Job"][];
+        };
+        DryRun: {
+            matched: number;
+            /** @description False if there was no time to count them all. There are then at least this many. */
+            complete: boolean;
         };
         Stats: {
             totals: {
@@ -473,6 +543,24 @@ export interface components {
                 pending_shipment: number;
                 on_queue: number;
             }[];
+            /** @description Events that have not reached a subscription yet, once for each subscription. */
+            outstanding: number;
+            outstanding_by_subscription: {
+                subscription_key: string;
+                waiting: number;
+                failed: number;
+            }[];
+            /** @description How many of totals.failed have got through since. */
+            recovered: number;
+            /** @description How many of totals.failed were cancelled. */
+            cancelled: number;
+            /** @description Only the hours that have either. */
+            recovered_by_hour: {
+                /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+                hour: string;
+                recovered: number;
+                cancelled: number;
+            }[];
         };
         PublishRequest: {
             tenant_key: string;
@@ -482,6 +570,8 @@ export interface components {
             /** @description Send one, so that a retry is safe. */
             event_id?: (string | number) | null;
             event_datetime?: string | null;
+            /** @description What to find it by, such as a payment's id. */
+            references?: string[] | null;
         };
     };
     responses: never;
@@ -491,6 +581,45 @@ export interface components {
     pathItems: never;
 }
 export interface operations {
+    findEvents: {
+        parameters: {
+            query?: {
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+                /** @description In any letter case. With it, tenant_key may be left out. */
+                reference?: string;
+                event_id?: string;
+                /** @description With true, those that have no webhook. */
+                unmatched?: boolean;
+                page_size?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["EventList"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     publish: {
         parameters: {
             query?: never;
@@ -623,6 +752,8 @@ export interface operations {
                 created_after?: string;
                 created_before?: string;
                 status?: "sent" | "failed" | "pending_shipment" | "on_queue";
+                /** @description With true, one row for each event that has not reached its subscription: the latest. */
+                outstanding?: boolean;
                 event_type?: string;
                 page?: number;
                 page_size?: number;
@@ -941,6 +1072,200 @@ export interface operations {
             202: {
                 content: {
                     "application/json": components["schemas"]["NewJob"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    cancel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Without it, every tenant's. */
+                    tenant_key?: string | null;
+                    event_ids?: (string | number)[] | null;
+                    reference?: string | null;
+                    event_type?: string | null;
+                    created_after?: string | null;
+                    created_before?: string | null;
+                    /**
+                     * @description Only count them.
+                     * @default false
+                     */
+                    dry_run?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["DryRun"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                content: {
+                    "application/json": components["schemas"]["NewJob"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    eraseEvent: {
+        parameters: {
+            query: {
+                /** @description If the path has - in its place. */
+                event_id?: string;
+                tenant_key: string;
+            };
+            header?: never;
+            path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
+                event_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pauseTenant: {
+        parameters: {
+            query?: {
+                /** @description If the path has - in its place. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
+                tenant_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Without it, until the pause is ended. */
+                    until?: string | null;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["Tenant"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    resumeTenant: {
+        parameters: {
+            query?: {
+                /** @description If the path has - in its place. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
+                tenant_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listJobs: {
+        parameters: {
+            query?: {
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+                subscription_key?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["JobList"];
                 };
             };
             /** @description The request was refused */
@@ -1631,6 +1956,8 @@ export interface operations {
                         /** @description Send one, so that a retry is safe. */
                         event_id?: (string | number) | null;
                         event_datetime?: string | null;
+                        /** @description What to find it by, such as a payment's id. */
+                        references?: string[] | null;
                     };
                     /** @description Any text. One that is no whsec_ or whsk_ secret is taken as a plain_secret. */
                     secret?: string | null;

@@ -7,6 +7,7 @@ import { eventType, subscriptionKey } from "../requests/fields.ts";
 /** A cursor carries its list's filters and shape, so that it goes on by itself. */
 const listSchema = z.object({
   status: z.enum(WEBHOOK_STATUSES).optional(),
+  outstanding: z.boolean().optional(),
   event_type: eventType.optional(),
   subscription_key: subscriptionKey.optional(),
   created_after: z.int().optional(),
@@ -17,7 +18,14 @@ const listSchema = z.object({
 
 export type ListQuery = z.infer<typeof listSchema>;
 
-const FILTERS = ["status", "event_type", "subscription_key", "created_after", "created_before"] as const;
+const FILTERS = [
+  "status",
+  "outstanding",
+  "event_type",
+  "subscription_key",
+  "created_after",
+  "created_before",
+] as const;
 
 export function encodeCursor(query: ListQuery, lastId: string): string {
   return Buffer.from(JSON.stringify([webhookKeyOf(lastId), query])).toString("base64url");

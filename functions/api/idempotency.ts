@@ -18,6 +18,8 @@ interface Work<Plan> {
   tenant: Tenant;
   /** Everything random that the work needs, such as new keys. It must survive JSON. */
   plan: Plan;
+  /** With false, a repeat gets its answer by doing the plan again. */
+  keepsAnswer?: boolean;
   /** Must have its effect once, however often it runs with one plan. */
   run(plan: Plan): Promise<Reply>;
 }
@@ -29,7 +31,7 @@ interface Work<Plan> {
 export async function idempotently<Plan>(
   call: ApiContext,
   { gateway, body }: RouteRequest<unknown, unknown>,
-  { tenant, plan, run }: Work<Plan>,
+  { tenant, plan, keepsAnswer = true, run }: Work<Plan>,
 ): Promise<Reply> {
   const key = gateway.headers["idempotency-key"]?.trim();
   if (!key) return run(plan);
@@ -55,7 +57,7 @@ export async function idempotently<Plan>(
   const first = await call.keyring.open<{ plan: Plan; reply?: Reply }>(record.sealed, owner);
   if (first.reply) return first.reply;
   const reply = await run(first.plan);
-  if ((reply.body?.length ?? 0) <= MAX_KEPT_ANSWER_LENGTH) {
+  if (keepsAnswer && (reply.body?.length ?? 0) <= MAX_KEPT_ANSWER_LENGTH) {
     const answered = await call.keyring.seal({ plan: first.plan, reply }, owner);
     await bestEffort(call, "keep answer", updateKey(call.table, { ...record, sealed: answered }));
   }

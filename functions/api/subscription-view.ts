@@ -8,7 +8,7 @@ import { maskUrl } from "../model/url-mask.ts";
 import type { SubscriptionWithRule } from "../subscriptions/manage.ts";
 import type { Answer } from "./answers/index.ts";
 import type { ApiContext } from "./context.ts";
-import { timeOrNull } from "./views.ts";
+import { pauseView, timeOrNull } from "./views.ts";
 
 export async function subscriptionView(
   call: ApiContext,
@@ -43,6 +43,7 @@ export async function subscriptionView(
     oauth2: null,
     status: subscription.status,
     status_changed_at: formatTime(subscription.statusChangedAt),
+    ...pauseView(subscription.pausedUntil, now),
     flow: flowOf(subscription, now),
     flow_reason: flowReasonOf(subscription, now) ?? null,
     waiting_since: timeOrNull(waitingSince),

@@ -1,15 +1,17 @@
 import { together } from "../async/together.ts";
 import type { SignedRequest } from "../destinations/http/signed-request.ts";
 import { bodyFormatOf } from "../endpoints/formats.ts";
-import { eventDatetime, type Message } from "../model/event.ts";
+import type { Found } from "../events/search.ts";
+import { checked } from "../events/siblings.ts";
+import { type EventRecord, eventDatetime, publishedAtOf, withPayload } from "../model/event.ts";
 import { type WaitReason, waitReasonOf } from "../model/flow.ts";
 import { bodyOf } from "../model/format/body.ts";
 import { createdAtOf, webhookKeyOf } from "../model/ids.ts";
-import type { Job } from "../model/job.ts";
 import type { Attempt } from "../model/outcome.ts";
+import { isOutstanding } from "../model/outstanding.ts";
 import type { Subscription } from "../model/subscription.ts";
 import type { Tenant } from "../model/tenant.ts";
-import { formatTime } from "../model/time.ts";
+import { formatTime, INDEFINITELY } from "../model/time.ts";
 import { attemptsMade, statusOf, type Webhook } from "../model/webhook.ts";
 import { withRawMember } from "../requests/raw-json.ts";
 import { readSubscription } from "../store/subscriptions.ts";
@@ -21,40 +23,55 @@ export function timeOrNull(at: number | undefined): string | null {
   return at === undefined ? null : formatTime(at);
 }
 
-export function tenantView({ key, name, createdAt }: Tenant): Answer<"Tenant"> {
-  return { tenant_key: key, name: name ?? null, created_at: formatTime(createdAt) };
+export function pauseView(
+  until: number | undefined,
+  now: number,
+): Pick<Answer<"Tenant">, "paused" | "paused_until"> {
+  const paused = until !== undefined && until > now;
+  return { paused, paused_until: paused && until < INDEFINITELY ? formatTime(until) : null };
+}
+
+export function tenantView({ key, name, pause, createdAt }: Tenant, now: number): Answer<"Tenant"> {
+  return {
+    tenant_key: key,
+    name: name ?? null,
+    ...pauseView(pause?.until, now),
+    created_at: formatTime(createdAt),
+  };
 }
 
 export function tokenView({ id, createdAt }: Token): Answer<"Token"> {
   return { token_id: id, created_at: formatTime(createdAt) };
 }
 
-/** Why a webhook is in its endpoint's queue depends on its subscription, which is read unless it is in `known`. */
-async function findWaitReason(
+function waitReasonFor(
   call: ApiContext,
   webhook: Webhook,
-  known: Known,
-): Promise<WaitReason | undefined> {
+  subscription: Subscription | undefined,
+): WaitReason | undefined {
   if (webhook.state.kind !== "queued") return undefined;
   if (call.config.paused) return "paused";
-  if (webhook.ping) return "queued";
-  const subscription =
-    known.find((one) => one?.key === webhook.subscriptionKey) ??
-    (await readSubscription(call.table, webhook.tenantId, webhook.subscriptionKey));
-  return subscription ? waitReasonOf(subscription, call.clock.now()) : "queued";
+  return subscription && !webhook.ping ? waitReasonOf(subscription, call.clock.now()) : "queued";
 }
 
 type Known = (Subscription | undefined)[];
 
 const HELD_FOR: (WaitReason | undefined)[] = ["down", "pending", "disabled"];
 
+/** One that has not been sent needs its subscription, which is read unless it is in `known`. */
 export async function webhookView(
   call: ApiContext,
-  webhook: Webhook,
+  stored: Webhook,
   known: Known = [],
 ): Promise<Answer<"Webhook">> {
-  const { state } = webhook;
-  const waitReason = await findWaitReason(call, webhook, known);
+  const webhook = await checked(call, stored);
+  const { state, tenantId, subscriptionKey } = webhook;
+  const subscription =
+    state.kind === "queued" || isOutstanding(webhook)
+      ? (known.find((one) => one?.key === subscriptionKey) ??
+        (await readSubscription(call.table, tenantId, subscriptionKey)))
+      : undefined;
+  const waitReason = waitReasonFor(call, webhook, subscription);
   return {
     webhook_key: webhookKeyOf(webhook.id),
     tenant_key: webhook.tenantKey,
@@ -74,6 +91,19 @@ export async function webhookView(
     held: HELD_FOR.includes(waitReason),
     wait_reason: waitReason ?? null,
     replay_of: webhook.replayOf ? webhookKeyOf(webhook.replayOf) : null,
+    outstanding: subscription !== undefined && isOutstanding(webhook),
+    resolved_by: webhook.resolvedBy ? webhookKeyOf(webhook.resolvedBy) : null,
+  };
+}
+
+function payloadView(
+  call: ApiContext,
+  event: EventRecord | undefined,
+): { erased_at: string | null; payload_expired: boolean } {
+  const erasedAt = event?.erasedAt;
+  return {
+    erased_at: timeOrNull(erasedAt),
+    payload_expired: erasedAt === undefined && !withPayload(event, call.clock.now()),
   };
 }
 
@@ -81,12 +111,13 @@ export async function webhookView(
 export async function webhookWithData(
   call: ApiContext,
   webhook: Webhook,
-  message: Message | undefined,
+  event: EventRecord | undefined,
 ): Promise<string> {
   const [view, format] = await together([webhookView(call, webhook), bodyFormatOf(call, webhook)]);
+  const message = withPayload(event, call.clock.now());
   const body = message && bodyOf(format, message, webhook.tenantKey).toString();
   return withRawMember(
-    webhook.bodyVersion ? { ...view, content_type: format.contentType } : view,
+    { ...view, ...payloadView(call, event), content_type: webhook.bodyVersion && format.contentType },
     "webhook_data",
     body !== undefined && format.syntax === "json" ? body : JSON.stringify(body ?? null),
   );
@@ -96,17 +127,30 @@ export function requestView({ url, headers, body }: SignedRequest): Answer<"Sign
   return { url: url.origin + url.pathname + url.search, headers, body: body.toString() };
 }
 
-export async function eventView(
+export async function publishedView(
   call: ApiContext,
-  tenant: Tenant,
-  { event, webhooks, audience }: { event: Message; webhooks: Webhook[]; audience?: Known },
+  tenantKey: string,
+  { event, webhooks, audience }: { event: EventRecord; webhooks: Webhook[]; audience?: Known },
 ): Promise<Answer<"Published">> {
   return {
     event_id: event.id,
-    tenant_key: tenant.key,
+    tenant_key: tenantKey,
     event_type: event.type,
     event_datetime: eventDatetime(event),
     webhooks: await together(webhooks.map((webhook) => webhookView(call, webhook, audience))),
+  };
+}
+
+/** Without its data. */
+export async function eventView(
+  call: ApiContext,
+  { tenantKey, event, webhooks }: Found,
+): Promise<Answer<"EventList">["data"][number]> {
+  return {
+    ...(await publishedView(call, tenantKey, { event, webhooks })),
+    references: event.references ?? [],
+    created_at: formatTime(publishedAtOf(event)),
+    ...payloadView(call, event),
   };
 }
 
@@ -125,16 +169,5 @@ export function attemptView(
     response_body: attempt.responseBody ?? null,
     error: attempt.error ?? null,
     error_code: attempt.errorCode ?? null,
-  };
-}
-
-export function jobView(job: Job): Answer<"Job"> {
-  return {
-    job_key: job.key,
-    subscription_key: job.subscriptionKey,
-    status: job.finishedAt === undefined ? "running" : "done",
-    replayed: job.replayed,
-    created_at: formatTime(job.createdAt),
-    finished_at: timeOrNull(job.finishedAt),
   };
 }

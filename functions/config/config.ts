@@ -78,3 +78,7 @@ export function readConfig(variables: Record<string, string | undefined>): Confi
 export function retentionMs({ retentionDays }: Config): number {
   return retentionDays * DAY_MS;
 }
+
+export function payloadRetentionMs({ retentionDays, payloadRetentionDays = retentionDays }: Config): number {
+  return payloadRetentionDays * DAY_MS;
+}

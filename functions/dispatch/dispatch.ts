@@ -1,12 +1,12 @@
-import { reportDeadLetter } from "../endpoints/health.ts";
-import { flowOf, triggerOf } from "../model/flow.ts";
+import { flowOf, holdsQueue, triggerOf } from "../model/flow.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { SECOND_MS } from "../model/time.ts";
-import { lease, leasedUntil, park, type Webhook } from "../model/webhook.ts";
+import { isOpen, lease, leasedUntil, park, type Webhook } from "../model/webhook.ts";
 import { belongsToRunner } from "../store/webhook-items.ts";
 import { announceAndSave, wakeRunnerNow } from "./announce.ts";
 import { type Leased, mayStart, presentationOf, recordAttempt, sendAttempt, timeoutMsOf } from "./attempt.ts";
 import type { DispatchContext } from "./context.ts";
+import { reportEnd } from "./report.ts";
 
 // Attempts that a caller waits for: a publish, a replay, a resend or a test ping. `stage` stores the webhook as
 // leased or queued, and `proceed` makes the attempt. A publish stages all its webhooks before any proceeds.
@@ -36,7 +36,7 @@ function goesNow(call: DispatchContext, { webhook, subscription, urgency }: Work
 }
 
 function isDirect(subscription: Subscription, now: number): boolean {
-  return subscription.status === "ACTIVE" && flowOf(subscription, now) === "direct";
+  return !holdsQueue(subscription) && flowOf(subscription, now) === "direct";
 }
 
 /** Undefined if someone else wrote the webhook first. */
@@ -69,17 +69,21 @@ async function attempt(call: DispatchContext, leased: Leased): Promise<Webhook |
   return announceAndSave(call, subscription, webhook);
 }
 
-/** Sees to a stored webhook that no runner will: a dead letter, a ping, or a first attempt that may have been cut short. */
-export async function followUp(call: DispatchContext, webhook: Webhook): Promise<void> {
-  const { tenantId, id: key, state } = webhook;
-  if (state.kind === "failed") return reportDeadLetter(call, webhook);
-  if (state.kind === "sent" || belongsToRunner(webhook) || call.config.paused) return;
+/**
+ * Sees to a stored webhook that no runner will: one that has ended, a ping, or a first attempt that may have been cut
+ * short. Returns it as it now stands.
+ */
+export async function followUp(call: DispatchContext, webhook: Webhook): Promise<Webhook> {
+  const { tenantId, id: key } = webhook;
+  if (!isOpen(webhook)) return reportEnd(call, webhook);
   const now = call.clock.now();
-  await call.timers.arm({ kind: "webhook", tenantId, key }, leasedUntil(webhook, now) ?? now);
+  if (!belongsToRunner(webhook) && !call.config.paused)
+    await call.timers.arm({ kind: "webhook", tenantId, key }, leasedUntil(webhook, now) ?? now);
+  return webhook;
 }
 
 /** The same for any stored webhook, when the request that wrote it may have died before it armed a timer. */
-export function remind(call: DispatchContext, webhook: Webhook): Promise<void> {
+export function remind(call: DispatchContext, webhook: Webhook): Promise<unknown> {
   const { tenantId, tenantKey, subscriptionKey: key } = webhook;
   return belongsToRunner(webhook)
     ? wakeRunnerNow(call, { tenantId, tenantKey, key })
@@ -96,7 +100,7 @@ export async function proceed(call: DispatchContext, staged: Leased): Promise<We
     const after = stored.state.kind === "sending" ? await attempt(call, staged) : stored;
     if (!after) return stored;
     stored = after;
-    await followUp(call, stored);
+    return await followUp(call, stored);
   } catch (error) {
     call.telemetry.fault("deliver", error);
     // If only the table failed, a timer is quicker than the sweep.

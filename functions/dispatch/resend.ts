@@ -1,30 +1,33 @@
 import { together } from "../async/together.ts";
-import { Unavailable } from "../aws/fault.ts";
+import { isPaused } from "../model/flow.ts";
 import { isOpen, leasedUntil, statusOf, type Webhook, type WebhookStatus } from "../model/webhook.ts";
 import { readEvent } from "../store/events.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import type { DispatchContext } from "./context.ts";
 import { proceed, stage } from "./dispatch.ts";
-import { giveUp } from "./wake-webhook.ts";
+import { endAsDeleted, eventToSend } from "./give-up.ts";
 
 export type Resent =
-  { result: "attempted" | "busy" | "disabled" | "paused" } | { result: "final"; status: WebhookStatus };
+  | { result: "attempted" | "busy" | "disabled" | "paused" | "tenantPaused" }
+  | { result: "final"; status: WebhookStatus };
 
 /** An attempt now, in place of the scheduled one. Of several at once, only one gets the lease. */
 export async function resend(call: DispatchContext, webhook: Webhook): Promise<Resent> {
   if (!isOpen(webhook)) return { result: "final", status: statusOf(webhook) };
   if (leasedUntil(webhook, call.clock.now())) return { result: "busy" };
   if (call.config.paused) return { result: "paused" };
-  const [subscription, message] = await together([
+  const [subscription, event] = await together([
     readSubscription(call.table, webhook.tenantId, webhook.subscriptionKey),
     readEvent(call.table, webhook.tenantId, webhook.eventId),
   ]);
   if (!subscription) {
-    await giveUp(call, webhook, "subscription_deleted");
+    await endAsDeleted(call, webhook);
     return { result: "final", status: "failed" };
   }
   if (subscription.status === "DISABLED") return { result: "disabled" };
-  if (!message) throw new Unavailable("An open webhook's event is missing");
+  if (isPaused(subscription)) return { result: "tenantPaused" };
+  const message = await eventToSend(call, webhook, event);
+  if (!message) return { result: "final", status: "failed" };
   const staged = await stage(call, { webhook, subscription, message, urgency: "forced", trigger: "resend" });
   if (!staged) return { result: "busy" };
   await proceed(call, staged);

@@ -1,30 +1,20 @@
 import { together } from "../async/together.ts";
-import { fail, isOpen, leasedUntil, park, type Webhook } from "../model/webhook.ts";
+import { isOpen, leasedUntil, park } from "../model/webhook.ts";
 import { readEvent } from "../store/events.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import { readOwner } from "../store/tenants.ts";
-import { readWebhook, removeWebhook, saveWebhook } from "../store/webhooks.ts";
+import { readWebhook, removeWebhook } from "../store/webhooks.ts";
 import { announceAndSave } from "./announce.ts";
 import type { DispatchContext } from "./context.ts";
 import { followUp, proceed, stage } from "./dispatch.ts";
-
-/** Ends an open webhook without an attempt. */
-export async function giveUp(
-  call: DispatchContext,
-  webhook: Webhook,
-  reason: "subscription_deleted" | "event_expired",
-): Promise<void> {
-  const now = call.clock.now();
-  const failed = await saveWebhook(call.table, fail(webhook, reason, now), now);
-  if (failed) await followUp(call, failed);
-}
+import { endAsDeleted, eventToSend } from "./give-up.ts";
 
 /**
- * Serves a single webhook's timer. Few have one: a dead letter that is still to be reported, a test ping that had
+ * Serves a single webhook's timer. Few have one: an end that is still to be reported, a test ping that had
  * to wait, a first attempt that a crash cut short, and whatever format 1 left open. The last two are handed to
  * the endpoint's runner. Timers come early, late and twice, so there may be nothing to do.
  */
-export async function wakeWebhook(call: DispatchContext, tenantId: string, id: string): Promise<void> {
+export async function wakeWebhook(call: DispatchContext, tenantId: string, id: string): Promise<unknown> {
   const { table, clock } = call;
   const webhook = await readWebhook(table, tenantId, id);
   if (!webhook) return;
@@ -34,13 +24,12 @@ export async function wakeWebhook(call: DispatchContext, tenantId: string, id: s
     readSubscription(table, tenantId, webhook.subscriptionKey),
   ]);
   if (!tenant) return removeWebhook(table, webhook);
-  if (!subscription) return giveUp(call, webhook, "subscription_deleted");
+  if (!subscription) return endAsDeleted(call, webhook);
   if (!webhook.ping) {
     await announceAndSave(call, subscription, park(webhook, clock.now()));
     return;
   }
-  const message = await readEvent(table, tenantId, webhook.eventId);
-  if (!message) return giveUp(call, webhook, "event_expired");
-  const staged = await stage(call, { webhook, subscription, message, urgency: "forced" });
+  const message = await eventToSend(call, webhook, await readEvent(table, tenantId, webhook.eventId));
+  const staged = message && (await stage(call, { webhook, subscription, message, urgency: "forced" }));
   if (staged) await proceed(call, staged);
 }

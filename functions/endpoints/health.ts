@@ -21,8 +21,7 @@ import { MINUTE_MS } from "../model/time.ts";
 import type { Webhook } from "../model/webhook.ts";
 import { take } from "../store/streams.ts";
 import { scanEndpoint } from "../store/unsent.ts";
-import { saveWebhook, scanWebhooks } from "../store/webhooks.ts";
-import { METRICS } from "../telemetry/metrics.ts";
+import { scanWebhooks } from "../store/webhooks.ts";
 import { changeSubscription } from "./change.ts";
 import type { EndpointContext } from "./context.ts";
 
@@ -149,10 +148,10 @@ export function noteCheck(call: EndpointContext, used: Subscription, ping: Outco
   });
 }
 
-/** A dead letter stays in the due index until this has been done, so a crash cannot leave it untold. */
-export async function reportDeadLetter(call: EndpointContext, webhook: Webhook): Promise<void> {
+/** Tells the platform, and turns a silent endpoint to ERROR. */
+export async function noteDeadLetter(call: EndpointContext, webhook: Webhook): Promise<void> {
   const { state } = webhook;
-  if (state.kind !== "failed" || state.reported) return;
+  if (state.kind !== "failed") return;
   await changeHealth(
     call,
     { tenantId: webhook.tenantId, key: webhook.subscriptionKey },
@@ -165,6 +164,4 @@ export async function reportDeadLetter(call: EndpointContext, webhook: Webhook):
       return announceDeadLetter(judged, webhook, state.reason, now);
     },
   );
-  const reported = { ...webhook, state: { ...state, reported: true } };
-  if (await saveWebhook(call.table, reported, call.clock.now())) call.telemetry.count(METRICS.deadLetters);
 }

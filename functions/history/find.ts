@@ -2,7 +2,7 @@ import { together } from "../async/together.ts";
 import { countsBySubscription, openOf, totalOf, type WebhookFilter } from "../model/tally.ts";
 import { isExpired, statusOf, type Webhook } from "../model/webhook.ts";
 import { take } from "../store/streams.ts";
-import { scanUnsent, type UnsentGroup } from "../store/unsent.ts";
+import { FAILED_GROUPS, OPEN_GROUPS, scanUnsent, type UnsentGroup } from "../store/unsent.ts";
 import { readWebhook, scanWebhooks } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
 import { coverWithTallies, type Span } from "./spans.ts";
@@ -14,10 +14,10 @@ export interface Search {
   expect: number;
 }
 
-const GROUPS_OF: Record<string, UnsentGroup[] | undefined> = {
-  failed: ["failed"],
+const GROUPS_OF: Record<string, readonly UnsentGroup[] | undefined> = {
+  failed: FAILED_GROUPS,
   pending_shipment: ["waiting"],
-  on_queue: ["waiting", "held"],
+  on_queue: OPEN_GROUPS,
 };
 
 /** Below one match in this many rows, it pays to ask smaller tallies where the matches are. */
@@ -39,7 +39,7 @@ async function* fromIndex(
   call: HistoryContext,
   search: Search,
   span: Span,
-  groups: UnsentGroup[],
+  groups: readonly UnsentGroup[],
 ): AsyncGenerator<Webhook> {
   const { tenantId, filter, expect } = search;
   const subscriptionKeys = [...possibleMatches(span, filter).keys()];

@@ -19,6 +19,8 @@ export interface Page {
   more: boolean;
   /** Absent if not asked for, or if the count has not caught up. */
   total?: number;
+  /** Where the next page goes on from, if not from the last of `webhooks`. */
+  lastId?: string;
 }
 
 async function readPage(

@@ -1,7 +1,7 @@
 import { together } from "../async/together.ts";
 import { cellsFor, countsBySubscription, noCounts, openOf, splitCellName, totalOf } from "../model/tally.ts";
 import { isExpired } from "../model/webhook.ts";
-import { scanUnsent } from "../store/unsent.ts";
+import { FAILED_GROUPS, OPEN_GROUPS, scanUnsent } from "../store/unsent.ts";
 import type { HistoryContext } from "./context.ts";
 import { checkTime } from "./count.ts";
 import { type CountedSpan, SLICE_ROWS } from "./spans.ts";
@@ -26,8 +26,8 @@ async function refreshRun(
     }
   }
   const range = { from: run[0]?.from ?? "", to: run.at(-1)?.to ?? "" };
-  const groups = ["waiting", "held", "failed"] as const;
-  const scan = { tenantId, subscriptionKeys: [...open], groups: [...groups], range, expect: 4 * SLICE_ROWS };
+  const groups = [...OPEN_GROUPS, ...FAILED_GROUPS];
+  const scan = { tenantId, subscriptionKeys: [...open], groups, range, expect: 4 * SLICE_ROWS };
   let index = 0;
   let lastId = "";
   for await (const row of scanUnsent(call.table, scan)) {

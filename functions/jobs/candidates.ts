@@ -8,7 +8,7 @@ import { scanUnsent, type UnsentGroup } from "../store/unsent.ts";
 export async function nextCandidates(
   call: DispatchContext,
   job: Pick<Job, "tenantId" | "subscriptionKey" | "range" | "cursor">,
-  groups: UnsentGroup[],
+  groups: readonly UnsentGroup[],
   count: number,
 ): Promise<{ ids: string[]; cursor?: string }> {
   const range = { from: job.cursor ?? job.range.from, to: job.range.to };

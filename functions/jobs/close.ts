@@ -5,7 +5,11 @@ import { ALL_IDS } from "../model/ids.ts";
 import { advance, type Job, STEP_SIZE } from "../model/job.ts";
 import type { SubscriptionRef } from "../model/subscription.ts";
 import { ruleOf, type Tenant } from "../model/tenant.ts";
+import { isOpen } from "../model/webhook.ts";
+import { releasePayload } from "../store/payloads.ts";
 import { changeTenant, readOwner } from "../store/tenants.ts";
+import { OPEN_GROUPS } from "../store/unsent.ts";
+import { readWebhook } from "../store/webhooks.ts";
 import { nextCandidates } from "./candidates.ts";
 
 export function removeRule(
@@ -25,8 +29,16 @@ async function closeSome(
   call: DispatchContext,
   job: Parameters<typeof nextCandidates>[1],
 ): Promise<string | undefined> {
-  const { ids, cursor } = await nextCandidates(call, job, ["waiting", "held"], STEP_SIZE);
-  await together(ids.map((id) => wakeWebhook(call, job.tenantId, id)));
+  const { table, config, clock } = call;
+  // Its dead letters are no longer outstanding, so they need no payload.
+  const groups = config.payloadRetentionDays ? ([...OPEN_GROUPS, "failed"] as const) : OPEN_GROUPS;
+  const { ids, cursor } = await nextCandidates(call, job, groups, STEP_SIZE);
+  const close = async (id: string): Promise<unknown> => {
+    const webhook = await readWebhook(table, job.tenantId, id);
+    if (webhook && isOpen(webhook)) return wakeWebhook(call, job.tenantId, id);
+    return webhook?.payload && releasePayload(table, webhook, clock.now());
+  };
+  await together(ids.map(close));
   return cursor;
 }
 

@@ -1,45 +1,48 @@
 import { together } from "../async/together.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
+import { webhooksOfEvent } from "../events/siblings.ts";
+import { withPayload } from "../model/event.ts";
 import { newWebhookId } from "../model/ids.ts";
-import { advance, finish, type Job, STEP_SIZE } from "../model/job.ts";
-import { passOf, toRecover } from "../model/recovery.ts";
+import { advance, finish, type Job, jobKeyOf, STEP_SIZE } from "../model/job.ts";
+import { cancellationOf } from "../model/outstanding.ts";
+import { toRecover } from "../model/recovery.ts";
 import type { Subscription } from "../model/subscription.ts";
-import type { Webhook } from "../model/webhook.ts";
-import { markReplayed, replay, webhooksOfEvent } from "../publish/replay.ts";
+import { markReplayed, replay } from "../publish/replay.ts";
 import { readEvent } from "../store/events.ts";
+import { noteJobResult } from "../store/job-results.ts";
 import { readPlanned, readWebhook } from "../store/webhooks.ts";
 import { nextCandidates } from "./candidates.ts";
 
-/** Returns the replay if it is the doing of this pass of this job. */
 async function recoverOne(
   call: DispatchContext,
   job: Job,
   subscription: Subscription,
   id: string,
-): Promise<Webhook | undefined> {
-  const { tenantId } = job;
-  const found = await readWebhook(call.table, tenantId, id);
-  if (found?.state.kind !== "failed" || found.ping) return undefined;
-  const event = await readEvent(call.table, tenantId, found.eventId);
-  if (!event) return undefined;
-  const plan = event.plan.filter(([key]) => key === subscription.key);
-  const all = await webhooksOfEvent(call, { ...event, plan });
-  const last = toRecover(
-    job,
-    id,
-    all.filter(({ subscriptionKey }) => subscriptionKey === subscription.key),
-  );
-  if (!last) return undefined;
+): Promise<void> {
+  const { table, clock } = call;
+  const found = await readWebhook(table, job.tenantId, id);
+  if (found?.state.kind !== "failed" || found.ping) return;
+  const event = withPayload(await readEvent(table, job.tenantId, found.eventId));
+  if (!event) return;
+  const siblings = await webhooksOfEvent(call, event, subscription.key);
+  const last = toRecover(job, id, siblings);
+  if (!last || cancellationOf(event, last)) return;
 
-  const recoveredBy = passOf(job);
-  const dead = await markReplayed(call, last, { replayId: newWebhookId(call.clock.now()), recoveredBy });
-  if (!dead?.replayId) return undefined;
+  const dead = await markReplayed(call, last, { replayId: newWebhookId(clock.now()), recoveredBy: job.key });
+  if (!dead?.replayId) return;
   // Whoever chose the id may have crashed before making the replay.
-  const { webhook: made } = await readPlanned(call.table, tenantId, dead.replayId);
-  const [webhook] = made
-    ? [made]
-    : await replay(call, event, [{ id: dead.replayId, subscription, replayOf: dead.id }], "deferred");
-  return dead.recoveredBy === recoveredBy ? webhook : undefined;
+  const { webhook: made } = await readPlanned(table, job.tenantId, dead.replayId);
+  const planned = {
+    id: dead.replayId,
+    subscription,
+    replayOf: dead.id,
+    sameBodyAs: dead,
+    siblings: siblings.map((sibling) => (sibling === last ? dead : sibling)),
+    job: jobKeyOf(dead.recoveredBy ?? job.key),
+    overrides: dead.overrides,
+  };
+  const [webhook] = made ? [made] : await replay(call, event, [planned], "deferred");
+  if (webhook) await noteJobResult(table, webhook, clock.now());
 }
 
 /** Queues replays of the next few of a subscription's dead letters. Its runner sends them. */
@@ -50,7 +53,6 @@ export async function recoverStep(
 ): Promise<Job> {
   if (!subscription) return finish(job, call.clock.now());
   const { ids, cursor } = await nextCandidates(call, job, ["failed"], STEP_SIZE);
-  const results = await together(ids.map((id) => recoverOne(call, job, subscription, id)));
-  const replayed = job.replayed + results.filter((webhook) => webhook !== undefined).length;
-  return advance({ ...job, replayed }, cursor, call.clock.now());
+  await together(ids.map((id) => recoverOne(call, job, subscription, id)));
+  return advance(job, cursor, call.clock.now());
 }

@@ -1,4 +1,5 @@
 import type { DispatchContext } from "../dispatch/context.ts";
+import type { Cancellation } from "../model/cancellation.ts";
 import { ALL_IDS, type IdRange } from "../model/ids.ts";
 import type { Job, JobKind } from "../model/job.ts";
 import type { Tenant } from "../model/tenant.ts";
@@ -10,11 +11,12 @@ export async function armJob(call: DispatchContext, { tenantId, key, dueAt }: Jo
 }
 
 interface NewJob {
-  tenant: Tenant;
+  tenant: Pick<Tenant, "id" | "key">;
   kind: JobKind;
   key: string;
-  subscriptionKey: string;
+  subscriptionKey?: string;
   range?: IdRange;
+  cancellation?: Cancellation;
 }
 
 /** Does nothing if a job of this key exists. */
@@ -24,6 +26,7 @@ export async function startJob(
 ): Promise<void> {
   const now = call.clock.now();
   const draft: Job = {
+    subscriptionKey: "",
     ...job,
     tenantId: tenant.id,
     tenantKey: tenant.key,
@@ -31,7 +34,6 @@ export async function startJob(
     createdAt: now,
     dueAt: now,
     pass: 0,
-    replayed: 0,
   };
   await saveJob(call.table, draft);
   await bestEffort(call, "arm timer", armJob(call, draft));

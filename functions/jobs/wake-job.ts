@@ -8,8 +8,10 @@ import { SECOND_MS } from "../model/time.ts";
 import { readJob, removeJob, saveJob } from "../store/jobs.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import { readOwner } from "../store/tenants.ts";
+import { cancelStep } from "./cancel.ts";
 import { closeStep } from "./close.ts";
 import { eraseStep } from "./erase.ts";
+import { pauseStep } from "./pause.ts";
 import { recoverStep } from "./recover.ts";
 import { armJob } from "./start.ts";
 
@@ -34,6 +36,8 @@ const STEPS: Record<
   recover: recoverStep,
   close: closeStep,
   erase: eraseStep,
+  cancel: cancelStep,
+  pause: pauseStep,
 };
 
 /** Takes one bounded step and goes to the back of the queue, so that jobs take turns. */
@@ -59,7 +63,10 @@ export async function wakeJob(
   const erasing = job.kind === "erase";
   const [tenant, subscription] = erasing
     ? []
-    : await together([readOwner(table, job), readSubscription(table, tenantId, job.subscriptionKey)]);
+    : await together([
+        readOwner(table, job),
+        job.subscriptionKey ? readSubscription(table, tenantId, job.subscriptionKey) : undefined,
+      ]);
   if (!erasing && !tenant) return removeJob(table, job);
   const next = await STEPS[job.kind](call, job, subscription);
   if (erasing && next.dueAt === undefined) return removeJob(table, job);

@@ -1,4 +1,4 @@
-import { isDown } from "./flow.ts";
+import { isDown, isPaused } from "./flow.ts";
 import {
   escalate,
   GONE,
@@ -23,7 +23,7 @@ const MAX_CHECK_GAP_MS = 5 * MINUTE_MS - SECOND_MS;
 /** Since when there has been a reason for checks, if there is one. */
 function watchedSince(subscription: Subscription): number | undefined {
   const { status, statusChangedAt, health } = subscription;
-  if (status === "DISABLED") return undefined;
+  if (status === "DISABLED" || isPaused(subscription)) return undefined;
   if (status === "PENDING") return Math.max(statusChangedAt, health.recoveredAt ?? 0);
   if (isDown(subscription)) return health.outage?.since ?? statusChangedAt;
   if (health.pings === "passing") return undefined;
@@ -44,8 +44,9 @@ export function wantsPing({ status, health }: Subscription): boolean {
   return status === "PENDING" || health.pings !== "passing";
 }
 
-export function wantsProbe({ status, health }: Subscription): boolean {
-  return health.probe !== undefined && (status === "ACTIVE" || status === "ERROR");
+export function wantsProbe(subscription: Subscription): boolean {
+  const { status, health } = subscription;
+  return health.probe !== undefined && (status === "ACTIVE" || status === "ERROR") && !isPaused(subscription);
 }
 
 /** A ping's success says little about real events, so it ends an outage only if there are none to try. */

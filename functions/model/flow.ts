@@ -17,6 +17,11 @@ export function isDown({ status, health }: Subscription): boolean {
   return status === "ERROR" || health.outage?.down === true;
 }
 
+/** The platform has paused its tenant. Nothing is sent, not even a ping. */
+export function isPaused({ pausedUntil }: Subscription): boolean {
+  return pausedUntil !== undefined;
+}
+
 export function flowReasonOf(subscription: Subscription, now: number): FlowReason | undefined {
   const { load, rateLimit, maxConcurrency } = subscription;
   if (isDown(subscription)) return "outage";
@@ -31,12 +36,15 @@ export function flowOf(subscription: Subscription, now: number): Flow {
 
 /** Nothing leaves the queue but probes. */
 export function holdsQueue(subscription: Subscription): boolean {
-  return subscription.status !== "ACTIVE" || isDown(subscription);
+  return subscription.status !== "ACTIVE" || isDown(subscription) || isPaused(subscription);
 }
 
 /** An endpoint that is in ERROR without being down, over one dead letter or a 410, still gets its retries. */
-export function holdsRetries({ status, health }: Subscription): boolean {
-  return status === "PENDING" || status === "DISABLED" || health.outage?.down === true;
+export function holdsRetries(subscription: Subscription): boolean {
+  const { status, health } = subscription;
+  return (
+    status === "PENDING" || status === "DISABLED" || health.outage?.down === true || isPaused(subscription)
+  );
 }
 
 export function holds(subscription: Subscription, webhook: Webhook): boolean {
@@ -45,6 +53,7 @@ export function holds(subscription: Subscription, webhook: Webhook): boolean {
 
 /** Why a webhook in this subscription's queue has not gone yet, in a deployment that is not paused. */
 export function waitReasonOf(subscription: Subscription, now: number): WaitReason {
+  if (isPaused(subscription)) return "paused";
   if (subscription.status === "PENDING") return "pending";
   if (subscription.status === "DISABLED") return "disabled";
   const flow = flowOf(subscription, now);
@@ -61,8 +70,10 @@ export function triggerOf(webhook: Webhook, { releasedAt = 0 }: Subscription): T
 }
 
 /** The runner must act at once when any of these changes. */
-function ordersOf({ status, urlVersion, rateLimit, maxConcurrency, health, load }: Subscription): string {
+function ordersOf(subscription: Subscription): string {
+  const { status, urlVersion, rateLimit, maxConcurrency, health, load } = subscription;
   return [
+    isPaused(subscription),
     status,
     urlVersion,
     rateLimit,
@@ -82,6 +93,8 @@ export function withConsequences(before: Subscription, changed: Subscription, no
       ? { ...after, heldSince: now }
       : { ...after, heldSince: undefined, releasedAt: now };
   }
+  // A hold's 7 days begin again when a pause ends.
+  if (isPaused(before) && !isPaused(after) && holdsQueue(after)) after = { ...after, heldSince: now };
   const moved = after.status !== before.status || flowOf(after, now) !== flowOf(before, now);
   if (moved && after.health.pings === "passing")
     after = { ...after, health: { ...after.health, pings: undefined } };

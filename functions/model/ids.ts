@@ -53,6 +53,10 @@ export function idAfter(id: string): string {
   return `${id}0`;
 }
 
+export function isWithin({ from, to }: IdRange, id: string): boolean {
+  return id >= from && id < to;
+}
+
 export function intersect(a: IdRange, b: IdRange): IdRange {
   const [, from] = [a.from, b.from].sort() as [string, string];
   const [to] = [a.to, b.to].sort() as [string, string];

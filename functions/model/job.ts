@@ -1,15 +1,16 @@
+import type { Cancellation } from "./cancellation.ts";
 import type { IdRange } from "./ids.ts";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "./time.ts";
 
 /** Only format 1 started a `release`. */
-export type JobKind = "release" | "recover" | "close" | "erase";
+export type JobKind = "release" | "recover" | "close" | "erase" | "cancel" | "pause";
 
 export interface Job {
   tenantId: string;
   key: string;
   kind: JobKind;
   tenantKey: string;
-  /** Empty for `erase`. */
+  /** Empty unless it is about one subscription. */
   subscriptionKey: string;
   createdAt: number;
   /** The webhooks it is about. */
@@ -17,7 +18,9 @@ export interface Job {
   /** Where the current pass goes on from. */
   cursor?: string;
   pass: number;
-  replayed: number;
+  /** Only format 1 counted its replays here. */
+  replayed?: number;
+  cancellation?: Cancellation;
   /** Absent once it has nothing more to do. */
   dueAt?: number;
   /** A step is under way. It leaves `dueAt` alone until it ends, so that a job that is stuck shows as overdue. */
@@ -29,6 +32,7 @@ export interface Job {
 }
 
 export const STEP_SIZE = 100;
+export const JOB_KEPT_MS = 7 * DAY_MS;
 
 /**
  * Indexes lag, and a request that began before a job can write after it. So a job that must leave nothing
@@ -39,11 +43,13 @@ const LATER_PASSES_MS: Record<JobKind, number[]> = {
   close: [2 * SECOND_MS, MINUTE_MS, 15 * MINUTE_MS],
   erase: [2 * MINUTE_MS],
   recover: [2 * MINUTE_MS],
+  cancel: [2 * SECOND_MS, 2 * MINUTE_MS],
+  pause: [MINUTE_MS],
 };
 
 export function finish(job: Job, now: number): Job {
   const finishedAt = job.finishedAt ?? now;
-  return { ...job, dueAt: undefined, cursor: undefined, finishedAt, expiresAt: now + 7 * DAY_MS };
+  return { ...job, dueAt: undefined, cursor: undefined, finishedAt, expiresAt: now + JOB_KEPT_MS };
 }
 
 /** Goes on from `cursor`, or ends the pass if there is none. */
@@ -53,4 +59,9 @@ export function advance(job: Job, cursor: string | undefined, now: number): Job 
   return waitMs === undefined
     ? finish(job, now)
     : { ...job, cursor, pass: job.pass + 1, dueAt: now + waitMs, finishedAt: job.finishedAt ?? now };
+}
+
+/** What a job writes on an item begins with its key, and may go on after a #. */
+export function jobKeyOf(mark: string): string {
+  return mark.split("#")[0] ?? mark;
 }

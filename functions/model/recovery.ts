@@ -1,11 +1,7 @@
 import { createdAtOf } from "./ids.ts";
-import type { Job } from "./job.ts";
+import { type Job, jobKeyOf } from "./job.ts";
+import { isClosed } from "./outstanding.ts";
 import { SKEW_MS, type Webhook } from "./webhook.ts";
-
-/** What a job writes on the dead letters that it replays. */
-export function passOf({ key, pass }: Job): string {
-  return `${key}#${pass}`;
-}
 
 /**
  * The dead letter from which a job sends an event again, if it does. `webhooks` are all that the event has for the
@@ -18,14 +14,14 @@ export function toRecover(job: Job, id: string, webhooks: Webhook[]): Webhook | 
   const ids = new Set<string | undefined>(webhooks.map((webhook) => webhook.id));
   if (byAge.find(({ replayOf }) => !ids.has(replayOf))?.id !== id) return undefined;
 
-  const taken = webhooks.find(({ recoveredBy }) => recoveredBy?.startsWith(`${job.key}#`));
+  const taken = webhooks.find(({ recoveredBy }) => recoveredBy && jobKeyOf(recoveredBy) === job.key);
   if (taken) return taken;
   const wasDead = ({ id, state }: Webhook): boolean =>
     state.kind === "failed" &&
     createdAtOf(id) <= job.createdAt &&
     // A later pass is for dead letters that the index showed late, not for those that have died since.
     (job.pass === 0 || state.at <= job.createdAt + SKEW_MS);
-  if (!webhooks.every(wasDead)) return undefined;
+  if (isClosed(webhooks) || !webhooks.every(wasDead)) return undefined;
   const replayed = new Set(webhooks.map(({ replayOf }) => replayOf));
   return byAge.findLast((webhook) => !replayed.has(webhook.id));
 }

@@ -3,7 +3,7 @@ import type { ErrorCode } from "./outcome.ts";
 import type { RetryPolicy } from "./retry-policy.ts";
 import type { VersionedRule } from "./rule-copies.ts";
 import { PLATFORM_TENANT } from "./tenant.ts";
-import { DAY_MS, earliest, MINUTE_MS } from "./time.ts";
+import { DAY_MS, earliest, INDEFINITELY, MINUTE_MS } from "./time.ts";
 
 export const SUBSCRIPTION_STATUSES = ["PENDING", "ACTIVE", "ERROR", "DISABLED"] as const;
 export type SubscriptionStatus = (typeof SUBSCRIPTION_STATUSES)[number];
@@ -108,6 +108,9 @@ export interface Subscription extends SubscriptionRef {
   /** The start of the present hold, and the end of the last one. */
   heldSince?: number;
   releasedAt?: number;
+  /** Its copy of its tenant's pause. The time is set exactly while that is in force. */
+  pauseVersion?: number;
+  pausedUntil?: number;
   /** The dead letters that the platform has been told of since `since`. */
   deadLetterNotices?: { since: number; count: number };
   outbox: OutboxEntry[];
@@ -121,8 +124,9 @@ export const CREATE_ABANDONED_MS = 5 * MINUTE_MS;
 
 const MAX_WAITING_NOTICES = 100;
 
-export function dueAtOf({ outbox, listBy }: Subscription): number | undefined {
-  return outbox.length > 0 ? earliest(listBy, ...outbox.map((entry) => entry.at)) : listBy;
+export function dueAtOf({ outbox, listBy, pausedUntil }: Subscription): number | undefined {
+  const dueAt = earliest(listBy, pausedUntil, ...outbox.map((entry) => entry.at));
+  return dueAt < INDEFINITELY ? dueAt : undefined;
 }
 
 /** The entry has a new id each time, so that finishing an earlier one does not remove it. */
@@ -164,6 +168,7 @@ export function markDeleted(subscription: Subscription, now: number): Subscripti
     deleted: true,
     sealed: "",
     listBy: undefined,
+    pausedUntil: undefined,
     outbox: [...subscription.outbox, close],
     expiresAt: now + 30 * DAY_MS,
   };

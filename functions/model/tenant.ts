@@ -1,6 +1,8 @@
+import type { Pause } from "./pause.ts";
 import type { RuleEntry } from "./rule-copies.ts";
 
 export const PLATFORM_TENANT = "_platform";
+export const PLATFORM_ID = "platform";
 export const MAX_SUBSCRIPTIONS = 50;
 
 export interface Tenant {
@@ -13,9 +15,14 @@ export interface Tenant {
   rules: RuleEntry[];
   /** Portal tokens work only while they carry this number. */
   portalEpoch: number;
+  pause?: Pause;
   rev?: string;
 }
 
 export function ruleOf(tenant: Tenant, subscriptionKey: string): RuleEntry | undefined {
   return tenant.rules.find((entry) => entry.subscriptionKey === subscriptionKey);
+}
+
+export function subscriptionKeysOf({ rules }: Tenant): string[] {
+  return rules.map(({ subscriptionKey }) => subscriptionKey);
 }

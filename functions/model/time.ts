@@ -12,6 +12,9 @@ export interface Clock {
 
 export const NEVER = Number.POSITIVE_INFINITY;
 
+/** NEVER, as DynamoDB can store it. */
+export const INDEFINITELY = Number.MAX_SAFE_INTEGER;
+
 /** The earliest of the times that are given, or NEVER. */
 export function earliest(...times: (number | undefined)[]): number {
   return Math.min(...times.map((at) => at ?? NEVER));

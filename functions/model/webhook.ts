@@ -28,8 +28,8 @@ export type WebhookState =
   | Idle
   /** It goes back to `from` if the lease lapses, or if the attempt was an extra one and failed. */
   | { kind: "sending"; leaseUntil: number; from: Idle }
-  | { kind: "sent"; attempt: Attempt }
-  /** `reported` once the subscription's status and the platform's notice have been seen to. */
+  /** An end is `reported` once all that follows from it has been seen to: see `dispatch/report.ts`. */
+  | { kind: "sent"; attempt: Attempt; reported: boolean }
   | { kind: "failed"; reason: FailureReason; at: number; reported: boolean };
 
 export interface Webhook {
@@ -59,10 +59,26 @@ export interface Webhook {
   expiresAt?: number;
   /** The version of the format whose body it has. Absent for the built-in `reknock`. */
   bodyVersion?: string;
+  /** Set if its event's payload expires apart from the event. `kept` once this webhook has asked for it to stay. */
+  payload?: "apart" | "kept";
+  /** Absent if the event's first publish made it. */
+  madeBy?: "replay" | "repeat";
+  /** The recover job that made it. */
+  job?: string;
   replayOf?: string;
   replayId?: string;
-  /** The recover job, and its pass, that chose `replayId`. */
+  /** The recover job that chose `replayId`. */
   recoveredBy?: string;
+  /** It is not what is outstanding of its event: there is a later webhook, or one that was sent or cancelled. */
+  superseded?: true;
+  /** On a dead letter, the webhook that got through instead. */
+  resolvedBy?: string;
+  /** A dead letter of format 1, which has yet to be compared with its event's other webhooks. */
+  unchecked?: true;
+  /** The batch of a cancellation that ended it. */
+  cancelledBy?: string;
+  /** The cancellation in spite of which a person replayed it. */
+  overrides?: string;
   ping?: true;
   rev?: string;
 }
@@ -180,13 +196,40 @@ export function bodyExtension(webhook: Webhook, now: number): number | undefined
   return needed > webhook.bodyUntil ? Math.ceil(needed + graceMs(webhook)) : undefined;
 }
 
+export function isCancelled({ state }: Webhook): boolean {
+  return state.kind === "failed" && state.reason === "cancelled";
+}
+
+/** It failed against everyone's wishes. */
+export function isDeadLetter({ state, ping }: Webhook): boolean {
+  return (
+    state.kind === "failed" &&
+    !ping &&
+    state.reason !== "cancelled" &&
+    state.reason !== "subscription_deleted"
+  );
+}
+
+/** Whether anything else must be told of its end. Nothing need be for an event's only webhook, which is the usual case. */
+function endConcernsOthers({ ping, madeBy, replayOf, superseded, payload }: Webhook): boolean {
+  return !ping && (payload === "kept" || (madeBy ?? replayOf ?? superseded) !== undefined);
+}
+
 export function fail(webhook: Webhook, reason: FailureReason, now: number): Webhook {
-  const reported = webhook.ping === true || reason === "subscription_deleted";
-  return {
-    ...webhook,
-    state: { kind: "failed", reason, at: now, reported },
-    expiresAt: expiryOf(webhook, now),
-  };
+  const state = { kind: "failed", reason, at: now, reported: false } as const;
+  const reported = !isDeadLetter({ ...webhook, state }) && !endConcernsOthers(webhook);
+  return { ...webhook, state: { ...state, reported }, expiresAt: expiryOf(webhook, now) };
+}
+
+export function isUnreported({ state }: Webhook): boolean {
+  return "reported" in state && !state.reported;
+}
+
+export function markReported(webhook: Webhook): Webhook {
+  const { state } = webhook;
+  return "reported" in state && !state.reported
+    ? { ...webhook, state: { ...state, reported: true } }
+    : webhook;
 }
 
 export interface Settlement {
@@ -200,7 +243,8 @@ export function settle(webhook: Webhook, { outcome, trigger, retryPolicy }: Sett
   const { failure, startedAt, endedAt } = outcome;
   if (!failure) {
     const attempt = attemptOf(outcome, trigger);
-    return { ...webhook, state: { kind: "sent", attempt }, expiresAt: expiryOf(webhook, endedAt) };
+    const reported = !endConcernsOthers(webhook);
+    return { ...webhook, state: { kind: "sent", attempt, reported }, expiresAt: expiryOf(webhook, endedAt) };
   }
   const tried = {
     ...webhook,

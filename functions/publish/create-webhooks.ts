@@ -26,9 +26,9 @@ export interface Planned {
   /** Absent if it is not to be made when missing. */
   subscription: Subscription | undefined;
   urgency: Urgency;
-  /** An earlier request may have made it. */
-  mayExist: boolean;
-  replayOf?: string;
+  /** Set unless this is the event's first publish. An earlier request may then have made it. */
+  madeBy?: Webhook["madeBy"];
+  replay?: Pick<Webhook, "replayOf" | "job" | "superseded" | "overrides">;
   /** An earlier webhook whose body it is to have. Otherwise it gets that of the subscription's current format. */
   sameBodyAs?: BodyPin;
 }
@@ -38,7 +38,7 @@ type Created = { staged: Leased } | { existing: Webhook } | undefined;
 function draft(
   call: DispatchContext,
   id: string,
-  { event, replayOf }: Planned,
+  { event, madeBy, replay }: Planned,
   subscription: Subscription,
 ): Webhook {
   return {
@@ -52,15 +52,17 @@ function draft(
     failures: 0,
     keepUntil: createdAtOf(id) + retentionMs(call.config),
     bodyUntil: event.expiresAt,
-    replayOf,
+    payload: event.digest === undefined ? undefined : "apart",
+    madeBy,
+    ...replay,
     ping: event.ping,
   };
 }
 
-async function createWebhook(call: DispatchContext, planned: Planned): Promise<Created> {
+async function createWebhook(call: DispatchContext, planned: Planned, mayExist: boolean): Promise<Created> {
   const { event, subscription, urgency } = planned;
   const { tenantId } = event;
-  const found = planned.mayExist ? await readPlanned(call.table, tenantId, planned.id) : { id: planned.id };
+  const found = mayExist ? await readPlanned(call.table, tenantId, planned.id) : { id: planned.id };
   if (found.webhook) return { existing: found.webhook };
   if (!subscription) return undefined;
 
@@ -74,12 +76,14 @@ async function createWebhook(call: DispatchContext, planned: Planned): Promise<C
     const expiresAt = Math.max(now + retentionMs(call.config), expiryOf(webhook, now + 2 * MAX_HOLD_MS));
     await movePlanned(call.table, { tenantId, id: found.id, movedTo: newWebhookId(now), expiresAt });
   }
-  return createWebhook(call, { ...planned, id: found.id, mayExist: true });
+  return createWebhook(call, { ...planned, id: found.id }, true);
 }
 
 /** Stores every planned webhook that is missing, and only then starts any of them. */
 export async function createWebhooks(call: DispatchContext, plan: Planned[]): Promise<Webhook[]> {
-  const created = await together(plan.map((planned) => createWebhook(call, planned)));
+  const created = await together(
+    plan.map((planned) => createWebhook(call, planned, planned.madeBy !== undefined)),
+  );
   const webhooks = await together(
     created.map(async (result) => {
       if (!result) return undefined;

@@ -1,20 +1,31 @@
 import { randomUUID } from "node:crypto";
 import { together } from "../async/together.ts";
 import { Unavailable } from "../aws/fault.ts";
-import { retentionMs } from "../config/config.ts";
+import { payloadRetentionMs, retentionMs } from "../config/config.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import type { Urgency } from "../dispatch/dispatch.ts";
 import { readFormatsAhead } from "../endpoints/formats.ts";
+import { linkExpiry, webhooksOfEvent } from "../events/siblings.ts";
 import { countSometimes } from "../history/count-timer.ts";
-import type { StoredEvent } from "../model/event.ts";
+import {
+  digestOf,
+  type EventRecord,
+  isRepeatOf,
+  publishedAtOf,
+  type StoredEvent,
+  withPayload,
+} from "../model/event.ts";
 import { newWebhookId } from "../model/ids.ts";
 import type { Subscription } from "../model/subscription.ts";
 import type { Tenant } from "../model/tenant.ts";
 import type { Webhook } from "../model/webhook.ts";
+import { listEvent } from "../store/event-lists.ts";
 import { createEvent, readEvent } from "../store/events.ts";
+import { createPayload } from "../store/payloads.ts";
 import { readSubscription } from "../store/subscriptions.ts";
+import { readPlanned } from "../store/webhooks.ts";
 import { audienceOf } from "./audience.ts";
-import { createWebhooks } from "./create-webhooks.ts";
+import { createWebhooks, type Planned } from "./create-webhooks.ts";
 
 export interface Publication {
   id?: string;
@@ -22,6 +33,7 @@ export interface Publication {
   occurredAt?: number;
   /** The publisher's own JSON text. */
   data: Buffer;
+  references?: string[];
   /** Makes it a ping to this subscription, whatever the filters say. */
   pingTo?: string;
 }
@@ -29,7 +41,7 @@ export interface Publication {
 export type Published =
   | {
       result: "created" | "repeated";
-      event: StoredEvent;
+      event: EventRecord;
       webhooks: Webhook[];
       audience: (Subscription | undefined)[];
     }
@@ -40,24 +52,34 @@ async function planEvent(
   tenant: Tenant,
   publication: Publication,
 ): Promise<StoredEvent> {
-  const { id = randomUUID(), type, data, pingTo, occurredAt = call.clock.now() } = publication;
+  const { id = randomUUID(), type, data, references, pingTo, occurredAt = call.clock.now() } = publication;
   const message = { id, type, data, occurredAt };
   const audience = pingTo ? [pingTo] : await audienceOf(call, tenant, message);
   const now = call.clock.now();
-  return {
+  const event: StoredEvent = {
     ...message,
     tenantId: tenant.id,
     plan: audience.map((subscriptionKey) => [subscriptionKey, newWebhookId(now)]),
     expiresAt: now + retentionMs(call.config),
     ping: pingTo ? true : undefined,
+    references,
+    listId: references || audience.length === 0 ? newWebhookId(now) : undefined,
   };
+  return payloadRetentionMs(call.config) < retentionMs(call.config)
+    ? { ...event, digest: digestOf(event) }
+    : event;
 }
 
+/** Without those for which the event has been cancelled, so that a repeated publish makes them no webhook. */
 function readAudience(
   call: DispatchContext,
-  { tenantId, plan }: StoredEvent,
+  { tenantId, plan, cancelled }: EventRecord,
 ): Promise<(Subscription | undefined)[]> {
-  return together(plan.map(([subscriptionKey]) => readSubscription(call.table, tenantId, subscriptionKey)));
+  return together(
+    plan.map(([subscriptionKey]) =>
+      cancelled?.[subscriptionKey] ? undefined : readSubscription(call.table, tenantId, subscriptionKey),
+    ),
+  );
 }
 
 /**
@@ -65,14 +87,28 @@ function readAudience(
  * batch that failed in part, and a put that fails its condition is throttled like any other. So while the table
  * is failing, a read comes first, and what capacity there is goes to the events that are missing.
  */
-async function storeOrFind(call: DispatchContext, event: StoredEvent): Promise<StoredEvent | undefined> {
-  const find = (): Promise<StoredEvent | undefined> => readEvent(call.table, event.tenantId, event.id);
+async function storeOrFind(call: DispatchContext, event: StoredEvent): Promise<EventRecord | undefined> {
+  const find = (): Promise<EventRecord | undefined> => readEvent(call.table, event.tenantId, event.id);
   const known = call.table.failedLately ? await find() : undefined;
   if (known && known.expiresAt > call.clock.now()) return known;
   if (await createEvent(call.table, event, call.clock.now())) return undefined;
   const first = await find();
   if (!first) throw new Unavailable("An event was deleted while it was being published again");
   return first;
+}
+
+/**
+ * After the event, so that a publish that conflicts with it leaves no payload behind. A repeat brings back one
+ * that has expired only if there is a webhook still to make.
+ */
+async function storePayload(call: DispatchContext, event: StoredEvent): Promise<void> {
+  const { table, clock, config } = call;
+  const until = publishedAtOf(event) + payloadRetentionMs(config);
+  if (until <= clock.now()) {
+    const planned = await together(event.plan.map(([, id]) => readPlanned(table, event.tenantId, id)));
+    if (planned.every(({ webhook }) => webhook)) return;
+  }
+  await createPayload(table, event, until, clock.now());
 }
 
 /**
@@ -94,19 +130,27 @@ export async function publish(
   ]);
   const created = !first;
   if (first) {
-    if (first.type !== event.type || !first.data.equals(event.data)) return { result: "conflict" };
-    event = first;
+    if (!isRepeatOf(first, planned)) return { result: "conflict" };
+    if (first.erasedAt !== undefined)
+      return { result: "repeated", event: first, webhooks: await webhooksOfEvent(call, first), audience };
+    event = { ...first, data: planned.data };
     // A planned webhook that is missing was either never stored or has expired. We cannot tell which, so it
     // is made again: a duplicate is better than a loss.
     audience = await readAudience(call, first);
   }
-  const plan = event.plan.map(([, id], index) => ({
-    id,
-    event,
-    subscription: audience[index],
-    urgency,
-    mayExist: !created,
-  }));
+  await together([
+    event.digest !== undefined && !withPayload(first, call.clock.now()) && storePayload(call, event),
+    listEvent(call.table, event, tenant.key, linkExpiry(call)),
+  ]);
+  const plan = event.plan.map(
+    ([, id], index): Planned => ({
+      id,
+      event,
+      subscription: audience[index],
+      urgency,
+      madeBy: created ? undefined : "repeat",
+    }),
+  );
   const [webhooks] = await together([
     createWebhooks(call, plan),
     countSometimes(call, tenant.id, plan.length),

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { eventType, preciseTime, tenantKey, writtenEventId } from "./fields.ts";
+import { MAX_REFERENCES } from "../model/event.ts";
+import { eventType, preciseTime, reference, tenantKey, writtenEventId } from "./fields.ts";
 
 export const MAX_BATCH_EVENTS = 100;
 
@@ -16,6 +17,11 @@ export const publishRequest = z
       .describe("Any JSON value. It is delivered as it was written."),
     event_id: writtenEventId.nullish().describe("Send one, so that a retry is safe."),
     event_datetime: preciseTime.nullish(),
+    references: z
+      .array(reference)
+      .max(MAX_REFERENCES)
+      .nullish()
+      .describe("What to find it by, such as a payment's id."),
   })
   .meta({ id: "PublishRequest" });
 

@@ -1,5 +1,5 @@
 import type { DispatchContext } from "../dispatch/context.ts";
-import type { StoredEvent } from "../model/event.ts";
+import { type EventRecord, type StoredEvent, withPayload } from "../model/event.ts";
 import { webhookIdOf } from "../model/ids.ts";
 import { ruleOf, type Tenant } from "../model/tenant.ts";
 import { isExpired, type Webhook } from "../model/webhook.ts";
@@ -51,12 +51,27 @@ export async function requireWebhook(
   return webhook;
 }
 
+export async function findEvent(
+  call: DispatchContext,
+  tenant: Tenant,
+  eventId: string,
+): Promise<EventRecord | undefined> {
+  const event = EVENT_ID.test(eventId) ? await readEvent(call.table, tenant.id, eventId) : undefined;
+  return event && !isExpired(event, call.clock.now()) ? event : undefined;
+}
+
 export async function requireEvent(
   call: DispatchContext,
   tenant: Tenant,
   eventId: string,
-): Promise<StoredEvent> {
-  const event = EVENT_ID.test(eventId) && (await readEvent(call.table, tenant.id, eventId));
-  if (!event || isExpired(event, call.clock.now())) throw new ApiError("eventNotFound");
+): Promise<EventRecord> {
+  const event = await findEvent(call, tenant, eventId);
+  if (!event) throw new ApiError("eventNotFound");
   return event;
+}
+
+export function requirePayload(call: DispatchContext, event: EventRecord | undefined): StoredEvent {
+  const whole = withPayload(event, call.clock.now());
+  if (!whole) throw new ApiError("payloadGone");
+  return whole;
 }

@@ -37,7 +37,7 @@ export function readPublication(json: string, parsed: unknown = parseJson(json))
   if (depth > MAX_EVENT_DATA_DEPTH) {
     throw invalid("event_data", `is ${depth} levels deep; the limit is ${MAX_EVENT_DATA_DEPTH}`);
   }
-  const { tenant_key, event_id, event_type, event_datetime } = request;
+  const { tenant_key, event_id, event_type, event_datetime, references } = request;
   return {
     tenantKey: tenant_key,
     publication: {
@@ -45,6 +45,7 @@ export function readPublication(json: string, parsed: unknown = parseJson(json))
       type: event_type,
       occurredAt: event_datetime ?? undefined,
       data,
+      references: references?.length ? [...new Set(references)] : undefined,
     },
   };
 }

@@ -1,8 +1,10 @@
+import { together } from "../async/together.ts";
 import { idFloor } from "../model/ids.ts";
 import type { Attempt } from "../model/outcome.ts";
 import { attemptsMade, expiryOf, MAX_HOLD_MS, type Webhook } from "../model/webhook.ts";
-import { fieldsOf } from "./items.ts";
+import { fieldsOf, type Item } from "./items.ts";
 import { keys } from "./keys.ts";
+import { take } from "./streams.ts";
 import type { Table } from "./table.ts";
 
 /**
@@ -17,6 +19,17 @@ export async function logFailedAttempt(table: Table, webhook: Webhook, attempt: 
   await table.put({ ...key, ...attempt, number, expiresAt });
 }
 
+function scanAttempts(table: Table, { tenantId, id }: Webhook): AsyncGenerator<Item> {
+  const { pk, sk } = keys.attempt(tenantId, id, "");
+  return table.query({ partition: pk, from: sk, to: `${sk}~`, pageSize: 100 });
+}
+
+/** An endpoint's answer may repeat the payload. */
+export async function eraseExcerpts(table: Table, webhook: Webhook): Promise<void> {
+  const items = (await take(scanAttempts(table, webhook))).filter(({ responseBody }) => responseBody);
+  await together(items.map((item) => table.put({ ...item, responseBody: undefined })));
+}
+
 /** A week of probes, one every 5 minutes, is more than anyone reads or a response can hold. */
 const MAX_PROBES_SHOWN = 100;
 
@@ -27,8 +40,7 @@ export async function listAttempts(table: Table, webhook: Webhook): Promise<Numb
   const { state, failures, extras = 0 } = webhook;
   const byNumber = new Map<number, Numbered>();
   if (failures + extras > 0) {
-    const { pk, sk } = keys.attempt(webhook.tenantId, webhook.id, "");
-    for await (const item of table.query({ partition: pk, from: sk, to: `${sk}~`, pageSize: 100 })) {
+    for await (const item of scanAttempts(table, webhook)) {
       const attempt = fieldsOf<Numbered>(item);
       if (attempt.number <= failures + extras) byNumber.set(attempt.number, attempt);
     }

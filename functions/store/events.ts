@@ -1,51 +1,59 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
-import type { StoredEvent } from "../model/event.ts";
+import type { EventRecord, StoredEvent } from "../model/event.ts";
 import { fieldsOf, type Item, ttlOf } from "./items.ts";
-import { keys } from "./keys.ts";
-import { createOnce, newRevision } from "./revisions.ts";
+import { type Key, keys } from "./keys.ts";
+import { type Packed, pack, readPayload, unpack } from "./payloads.ts";
+import { createOnce, newRevision, revise, startingWith, swap } from "./revisions.ts";
 import { take } from "./streams.ts";
 import type { Table } from "./table.ts";
 
-/** Below this the item fits one write unit anyway, and deflating would only cost time. */
-const DEFLATE_FROM_BYTES = 600;
+type EventItem = Omit<EventRecord, "id" | "tenantId" | "data"> &
+  Packed & {
+    /** Only if it differs from the sort key, as a UUID in capitals does. */
+    id?: string;
+  };
 
-type EventItem = Omit<StoredEvent, "id" | "tenantId" | "data"> & {
-  /** Only if it differs from the sort key, as a UUID in capitals does. */
-  id?: string;
-  data?: Uint8Array;
-  deflated?: Uint8Array;
-};
+function toItem({ id, tenantId, data, payloadUntil, ...event }: EventRecord): Key & EventItem {
+  const key = keys.event(tenantId, id);
+  const payload = data && event.digest === undefined ? pack(data) : {};
+  return { ...key, ...event, ...payload, id: id === key.sk ? undefined : id };
+}
 
 /** False if the tenant already has an event of this id. */
-export function createEvent(
-  table: Table,
-  { id, tenantId, data, ...event }: StoredEvent,
-  now: number,
-): Promise<boolean> {
-  const key = keys.event(tenantId, id);
-  const payload = data.length < DEFLATE_FROM_BYTES ? { data } : { deflated: deflateRawSync(data) };
-  return createOnce(table, { ...key, ...event, ...payload, id: id === key.sk ? undefined : id }, now);
+export function createEvent(table: Table, event: StoredEvent, now: number): Promise<boolean> {
+  return createOnce(table, toItem(event), now);
+}
+
+async function decode(table: Table, item: Item, tenantId: string): Promise<EventRecord> {
+  const { id = item.sk, data, deflated, ...fields } = fieldsOf<EventItem>(item);
+  const event = { ...fields, id, tenantId, data: unpack({ data, deflated }) };
+  const isApart = event.digest !== undefined && event.erasedAt === undefined;
+  return isApart ? { ...event, ...(await readPayload(table, { tenantId, eventId: id })) } : event;
 }
 
 // Readers that shared a request share its item, so a fan-out inflates its payload once.
-const decoded = new WeakMap<Item, StoredEvent>();
-
-function decode(item: Item, tenantId: string): StoredEvent {
-  const { id = item.sk, data = new Uint8Array(), deflated, ...event } = fieldsOf<EventItem>(item);
-  return { ...event, id, tenantId, data: deflated ? inflateRawSync(deflated) : Buffer.from(data) };
-}
+const decoded = new WeakMap<Item, Promise<EventRecord>>();
 
 /** Returns an expired event too, for as long as DynamoDB has it. */
 export async function readEvent(
   table: Table,
   tenantId: string,
   eventId: string,
-): Promise<StoredEvent | undefined> {
+): Promise<EventRecord | undefined> {
   const item = await table.get(keys.event(tenantId, eventId));
   if (!item) return undefined;
-  const event = decoded.get(item) ?? decode(item, tenantId);
+  const event = decoded.get(item) ?? decode(table, item, tenantId);
   decoded.set(item, event);
   return event;
+}
+
+/** `known` saves the first read. */
+export async function changeEvent(
+  table: Table,
+  known: EventRecord,
+  change: (event: EventRecord) => EventRecord,
+): Promise<EventRecord | undefined> {
+  const read = (): Promise<EventRecord | undefined> => readEvent(table, known.tenantId, known.id);
+  return (await revise(startingWith(known, read), change, (next) => swap(table, next, toItem)))?.after;
 }
 
 /**

@@ -23,6 +23,9 @@ const PREFIX = {
   event: "E",
   webhook: "W",
   attempt: "A",
+  payload: "D",
+  listing: "X",
+  jobResults: "L",
   job: "J",
   tally: "C",
   idempotency: "I",
@@ -90,6 +93,18 @@ export const keys = {
     pk: `${PREFIX.certificate}#${partition}`,
     sk: name,
   }),
+  jobResults: (tenantId: string, key: string, name: string): Key => ({
+    pk: `${PREFIX.jobResults}#${tenantId}`,
+    sk: `${key}#${name}`,
+  }),
+  listing: (tenantId: string, listId: string, sk: string): Key => ({
+    pk: sharded(PREFIX.listing, tenantId, listId),
+    sk,
+  }),
+  payload(tenantId: string, eventId: string): Key {
+    const { pk, sk } = keys.event(tenantId, eventId);
+    return { pk: PREFIX.payload + pk.slice(PREFIX.event.length), sk };
+  },
   event(tenantId: string, eventId: string): Key {
     const sk = eventSortKey(eventId);
     return { pk: sharded(PREFIX.event, tenantId, hash("sha256", sk)), sk };
@@ -98,6 +113,19 @@ export const keys = {
 
 export function webhookPartitions(tenantId: string): string[] {
   return allShards(PREFIX.webhook, tenantId);
+}
+
+export function listingPartitions(tenantId: string): string[] {
+  return allShards(PREFIX.listing, tenantId);
+}
+
+/** In the state index, where every tenant's events with one reference come together. */
+export function referencePartition(name: string, listId: string): string {
+  return `reference#${name}#${shardOf(listId, STATE_SHARDS)}`;
+}
+
+export function referencePartitions(name: string): string[] {
+  return each(STATE_SHARDS, (shard) => `reference#${name}#${shard}`);
 }
 
 /** Everything that a tenant owns. Jobs come last, since the job that erases them is among them. */
@@ -111,8 +139,9 @@ export function partitionsOf(tenantId: string): string[] {
     "rate",
     "idempotency",
     "tally",
+    "jobResults",
   ] as const;
-  const inShards = ["webhook", "event", "attempt"] as const;
+  const inShards = ["webhook", "event", "payload", "listing", "attempt"] as const;
   return [
     ...whole.map((kind) => `${PREFIX[kind]}#${tenantId}`),
     ...inShards.flatMap((kind) => allShards(PREFIX[kind], tenantId)),

@@ -143,7 +143,11 @@ export class Table {
     let ExclusiveStartKey: Attributes | undefined;
     do {
       const page = await this.call("Query", { ...input, Limit, ExclusiveStartKey });
-      for (const attributes of page.Items ?? []) yield decodeItem(attributes);
+      for (const attributes of page.Items ?? []) {
+        const item = decodeItem(attributes);
+        if (query.index) item.indexKey = attributes[query.index.sortKey.name]?.S;
+        yield item;
+      }
       ExclusiveStartKey = page.LastEvaluatedKey;
       Limit = Math.min(Limit * 2, 1000);
     } while (ExclusiveStartKey);

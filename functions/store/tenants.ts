@@ -1,7 +1,7 @@
 import { together } from "../async/together.ts";
 import type { RoutingRule } from "../model/routing.ts";
 import { type RuleEntry, UNMOVED } from "../model/rule-copies.ts";
-import { PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
+import { PLATFORM_ID, PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
 import { type Condition, EVERYTHING } from "./expressions.ts";
 import { fieldsOf, type Item } from "./items.ts";
 import { type Key, keys } from "./keys.ts";
@@ -15,7 +15,7 @@ const DIRECTORY = "tenants";
 /** It exists from the start, and is stored once something about it changes. */
 const BUILT_IN: Tenant = {
   key: PLATFORM_TENANT,
-  id: "platform",
+  id: PLATFORM_ID,
   createdAt: 0,
   rules: [],
   portalEpoch: 0,

@@ -8,12 +8,34 @@ import { mergeById, pageSizeFor } from "./streams.ts";
 import type { Table } from "./table.ts";
 
 /** `waiting` is a retry or its attempt, and `held` is anything in the endpoint's queue. */
-export type UnsentGroup = "waiting" | "held" | "failed";
+export const OPEN_GROUPS = ["waiting", "held"] as const;
+export const FAILED_GROUPS = ["failed", "recovered", "cancelled"] as const;
+export type UnsentGroup = (typeof OPEN_GROUPS | typeof FAILED_GROUPS)[number];
+
+export interface Unsent extends Counted {
+  group: UnsentGroup;
+  expiresAt?: number;
+  /** Not known of a dead letter that format 1 stored. */
+  outstanding?: boolean;
+}
+
+/**
+ * The index's attributes cannot be added to, so whether a webhook is outstanding is told by the end of its key. Open
+ * ones nearly all are, and have the key that format 1 gave them.
+ */
+export function unsentKey(group: UnsentGroup, id: string, outstanding: boolean | undefined): string {
+  const ending = outstanding === false ? "#-" : outstanding && group === "failed" ? "#+" : "";
+  return `${group}#${id}${ending}`;
+}
+
+function outstandingIn(group: UnsentGroup, key: string): boolean | undefined {
+  return key.endsWith("#-") ? false : key.endsWith("#+") || group !== "failed" || undefined;
+}
 
 export interface UnsentScan {
   tenantId: string;
   subscriptionKeys: string[];
-  groups: UnsentGroup[];
+  groups: readonly UnsentGroup[];
   range: IdRange;
   newestFirst?: boolean;
   /** About how many rows the caller will read. */
@@ -21,14 +43,14 @@ export interface UnsentScan {
 }
 
 /** In order of creation. The index lags, so these are candidates: the row itself decides. */
-export function scanUnsent(table: Table, scan: UnsentScan): AsyncGenerator<Counted & { expiresAt?: number }> {
+export function scanUnsent(table: Table, scan: UnsentScan): AsyncGenerator<Unsent> {
   const { tenantId, range, newestFirst } = scan;
   async function* shard(
     subscriptionKey: string,
     group: UnsentGroup,
     partition: string,
     pageSize: number,
-  ): AsyncGenerator<Counted & { expiresAt?: number }> {
+  ): AsyncGenerator<Unsent> {
     const ends = { from: `${group}#${range.from}`, to: `${group}#${range.to}` };
     for await (const item of table.query({ index: STATE_INDEX, partition, ...ends, newestFirst, pageSize })) {
       if (item.sk === range.to) continue;
@@ -37,7 +59,15 @@ export function scanUnsent(table: Table, scan: UnsentScan): AsyncGenerator<Count
         status: WebhookStatus;
         expiresAt?: number;
       };
-      yield { id: item.sk, subscriptionKey, eventType, status, expiresAt };
+      yield {
+        id: item.sk,
+        subscriptionKey,
+        eventType,
+        status,
+        group,
+        expiresAt,
+        outstanding: outstandingIn(group, item.indexKey as string),
+      };
     }
   }
   const streams = scan.subscriptionKeys.flatMap((subscriptionKey) => {

@@ -1,9 +1,11 @@
 import { createdAtOf } from "../model/ids.ts";
 import type { Attempt } from "../model/outcome.ts";
+import { isOutstanding } from "../model/outstanding.ts";
 import {
   type FailureReason,
   type Idle,
   idleStateOf,
+  isCancelled,
   isQueuedSinceCreation,
   MAX_HOLD_MS,
   statusOf,
@@ -13,17 +15,21 @@ import {
 } from "../model/webhook.ts";
 import { fieldsOf, type Item } from "./items.ts";
 import { duePartition, type Key, keys, unsentPartition } from "./keys.ts";
-import type { UnsentGroup } from "./unsent.ts";
+import { type UnsentGroup, unsentKey } from "./unsent.ts";
 
 /*
  * How a webhook's state is stored, and so who will find it:
  *
  *                                     state index   due index
  *   first attempt, inside a request   -             swept, at the lease's end
+ *   ... of a replay                   waiting       the same
  *   queued since its creation         held          -   (its id tells when its hold ends)
  *   queued later                      held          the endpoint's own, at the hold's end
  *   retrying                          waiting       the endpoint's own, at the retry's time
  *   dead letter                       failed        swept, until it has been reported
+ *   ... that a sibling has resolved   recovered     the same
+ *   cancelled                         cancelled     the same
+ *   sent                              -             the same
  *
  * A lease on a waiting webhook changes no index key, which saves write units. A ping that a person asked for is
  * never held, so it waits in the swept shards. Format 1 kept every open webhook there, under the same attribute
@@ -43,15 +49,23 @@ interface StateFields {
   success?: Attempt;
   failureReason?: FailureReason;
   failedAt?: number;
+  /** On every dead letter but those of format 1. */
+  checked?: true;
 }
 
 type WebhookItem = Omit<Webhook, "tenantId" | "id" | "state"> & StateFields;
 
 function stateFields(webhook: Webhook): Omit<StateFields, "status"> {
   const { ping, state } = webhook;
-  if (state.kind === "sent") return { success: state.attempt };
+  if (state.kind === "sent")
+    return { success: state.attempt, dueAt: state.reported ? undefined : state.attempt.startedAt };
   if (state.kind === "failed") {
-    return { failureReason: state.reason, failedAt: state.at, dueAt: state.reported ? undefined : state.at };
+    return {
+      failureReason: state.reason,
+      failedAt: state.at,
+      dueAt: state.reported ? undefined : state.at,
+      checked: webhook.unchecked ? undefined : true,
+    };
   }
   const leaseUntil = state.kind === "sending" ? state.leaseUntil : undefined;
   const idle = state.kind === "sending" ? state.from : state;
@@ -73,9 +87,11 @@ function stateFields(webhook: Webhook): Omit<StateFields, "status"> {
 }
 
 /** A webhook that succeeds at once never enters the state index, so a healthy one pays nothing for it. */
-function groupOf({ state }: Webhook, { fresh, held }: Partial<StateFields>): UnsentGroup | undefined {
-  if (state.kind === "sent" || fresh) return undefined;
-  return state.kind === "failed" ? "failed" : held ? "held" : "waiting";
+function groupOf(webhook: Webhook, { fresh, held }: Partial<StateFields>): UnsentGroup | undefined {
+  const { state, resolvedBy, madeBy } = webhook;
+  if (state.kind === "sent" || (fresh && madeBy !== "replay")) return undefined;
+  if (state.kind !== "failed") return held ? "held" : "waiting";
+  return resolvedBy ? "recovered" : isCancelled(webhook) ? "cancelled" : "failed";
 }
 
 /** Whether its endpoint's runner is responsible for it. If not, it is final or has a timer of its own. */
@@ -85,7 +101,7 @@ export function belongsToRunner(webhook: Webhook): boolean {
 }
 
 export function toItem(webhook: Webhook): Key {
-  const { tenantId, id, state, ...facts } = webhook;
+  const { tenantId, id, state, unchecked, ...facts } = webhook;
   const fields = stateFields(webhook);
   const group = groupOf(webhook, fields);
   const own = unsentPartition(tenantId, webhook.subscriptionKey, id);
@@ -93,7 +109,7 @@ export function toItem(webhook: Webhook): Key {
     status: statusOf(webhook),
     due_pk: fields.dueAt === undefined ? undefined : belongsToRunner(webhook) ? own : duePartition(id),
     state_pk: group && own,
-    state_sk: group && `${group}#${id}`,
+    state_sk: group && unsentKey(group, id, unchecked ? undefined : isOutstanding(webhook)),
   });
 }
 
@@ -106,7 +122,7 @@ function idleState(id: string, { status, fresh, held, retrying, dueAt, notBefore
 
 function stateOf(id: string, fields: StateFields): WebhookState {
   const { success, failureReason, failedAt = 0, dueAt, leaseUntil } = fields;
-  if (success) return { kind: "sent", attempt: success };
+  if (success) return { kind: "sent", attempt: success, reported: dueAt === undefined };
   if (failureReason)
     return { kind: "failed", reason: failureReason, at: failedAt, reported: dueAt === undefined };
   const idle = idleState(id, fields);
@@ -117,6 +133,7 @@ export function fromItem(item: Item, tenantId: string): Webhook {
   // `lane` and `slotted` are format 1's, and mean nothing now.
   const fields = fieldsOf<WebhookItem & { lane?: string; slotted?: true }>(item);
   const { status, dueAt, leaseUntil, fresh, held, retrying, notBefore, ...rest } = fields;
-  const { success, failureReason, failedAt, lane, slotted, ...facts } = rest;
+  const { success, failureReason, failedAt, checked, lane, slotted, ...facts } = rest;
+  if (failureReason && !checked) facts.unchecked = true;
   return Object.assign(facts, { tenantId, id: item.sk, state: stateOf(item.sk, fields) });
 }

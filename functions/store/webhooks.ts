@@ -1,20 +1,46 @@
 import type { IdRange } from "../model/ids.ts";
+import { isOutstanding } from "../model/outstanding.ts";
 import type { Counted, WebhookFilter } from "../model/tally.ts";
-import { bodyExtension, type Webhook } from "../model/webhook.ts";
+import { bodyExtension, idleStateOf, type Webhook } from "../model/webhook.ts";
 import { keepEvent } from "./events.ts";
 import { fieldsOf, type Item } from "./items.ts";
 import { keys, webhookPartitions } from "./keys.ts";
-import { swap } from "./revisions.ts";
+import { keepPayload } from "./payloads.ts";
+import { revise, startingWith, swap } from "./revisions.ts";
 import { mergeById, pageSizeFor } from "./streams.ts";
 import type { Table } from "./table.ts";
 import { fromItem, toItem } from "./webhook-items.ts";
 
+/** A first attempt inside a publish ends long before any payload does, and a healthy one pays nothing more. */
+function needsPayloadKept(webhook: Webhook): boolean {
+  const idle = idleStateOf(webhook);
+  return idle ? idle.kind !== "new" || webhook.madeBy !== undefined : isOutstanding(webhook);
+}
+
 /** The one write behind every change of a webhook's state. Undefined if someone else wrote first. */
 export async function saveWebhook(table: Table, webhook: Webhook, now: number): Promise<Webhook | undefined> {
   const bodyUntil = bodyExtension(webhook, now);
-  if (bodyUntil === undefined) return swap(table, webhook, toItem);
-  await keepEvent(table, webhook.tenantId, webhook.eventId, bodyUntil);
-  return swap(table, { ...webhook, bodyUntil }, toItem);
+  let next = webhook;
+  if (bodyUntil !== undefined) {
+    await keepEvent(table, webhook.tenantId, webhook.eventId, bodyUntil);
+    next = { ...next, bodyUntil };
+  }
+  if (next.payload && (next.payload === "apart" || bodyUntil !== undefined) && needsPayloadKept(next)) {
+    await keepPayload(table, next);
+    next = { ...next, payload: "kept" };
+  }
+  return swap(table, next, toItem);
+}
+
+/** `known` saves the first read. */
+export async function changeWebhook(
+  table: Table,
+  known: Webhook,
+  change: (webhook: Webhook) => Webhook,
+  now: number,
+): Promise<Webhook | undefined> {
+  const read = (): Promise<Webhook | undefined> => readWebhook(table, known.tenantId, known.id);
+  return (await revise(startingWith(known, read), change, (next) => saveWebhook(table, next, now)))?.after;
 }
 
 export async function readWebhook(table: Table, tenantId: string, id: string): Promise<Webhook | undefined> {

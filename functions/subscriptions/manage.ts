@@ -4,7 +4,9 @@ import { armSubscription, changeSubscription } from "../endpoints/change.ts";
 import { openCredentials, sealCredentials } from "../endpoints/credentials.ts";
 import { closeNow, removeRule } from "../jobs/close.ts";
 import { type Credentials, type Destination, rotate } from "../model/credentials.ts";
+import { isPaused } from "../model/flow.ts";
 import { randomHex } from "../model/ids.ts";
+import { withTenantPause } from "../model/pause.ts";
 import type { RoutingRule } from "../model/routing.ts";
 import { nextRule, UNMOVED, withEntry } from "../model/rule-copies.ts";
 import {
@@ -57,6 +59,7 @@ export async function pingAndRead(
   tenant: Tenant,
   stored: Subscription,
 ): Promise<Subscription> {
+  if (isPaused(stored)) return stored;
   await bestEffort(call, "ping", pingNow(call, tenant, stored));
   const pinged = await bestEffort(
     call,
@@ -81,7 +84,7 @@ export function concludeCreate(
   return changeSubscription(call, ref, (current) => {
     if (current.listBy === undefined) return current;
     return ruleOf(tenant, ref.key)
-      ? { ...current, listBy: undefined }
+      ? withTenantPause({ ...current, listBy: undefined }, tenant.pause, call.clock.now())
       : markDeleted(current, call.clock.now());
   });
 }
@@ -116,7 +119,12 @@ export async function createSubscription(
     load: {},
     outbox: [],
   };
-  const draft = await withCredentials(call, fields, { secret, oldSecrets: [], headers, password });
+  const draft = await withCredentials(call, withTenantPause(fields, tenant.pause, now), {
+    secret,
+    oldSecrets: [],
+    headers,
+    password,
+  });
   const stored =
     (await saveSubscription(call.table, verify ? wakeRunnerSoon(draft, now) : draft)) ??
     (await readSubscription(call.table, tenantId, key));

@@ -2,6 +2,7 @@ import { wakeRunnerNow } from "../dispatch/announce.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { armSubscription, changeSubscription } from "../endpoints/change.ts";
 import { startJob } from "../jobs/start.ts";
+import { withTenantPause } from "../model/pause.ts";
 import { dueAtOf, type OutboxEntry, type Subscription, type SubscriptionRef } from "../model/subscription.ts";
 import { PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
 import { publish } from "../publish/publish.ts";
@@ -28,7 +29,7 @@ async function carryOut(
   }
 }
 
-/** Serves a subscription's timer: does what its outbox holds, and then removes those entries. It also ends a create that crashed. */
+/** Serves a subscription's timer: does what its outbox holds, and then removes those entries. It also ends a create that crashed, and a pause. */
 export async function emptyOutbox(call: DispatchContext, ref: SubscriptionRef): Promise<void> {
   const subscription = await readSubscriptionRecord(call.table, ref);
   // Before the tenant is read, so that a create which has been listed by this time is seen to be.
@@ -42,7 +43,11 @@ export async function emptyOutbox(call: DispatchContext, ref: SubscriptionRef): 
   const done = new Set(subscription.outbox.map((entry) => entry.id));
   const after = await changeSubscription(call, subscription, (current) => {
     const outbox = current.outbox.filter((entry) => !done.has(entry.id));
-    return outbox.length === current.outbox.length ? current : { ...current, outbox };
+    return withTenantPause(
+      outbox.length === current.outbox.length ? current : { ...current, outbox },
+      tenant.pause,
+      now,
+    );
   });
   // A change arms a timer only when it moves the due time, and this timer is spent.
   if (after && dueAtOf(after) === dueAtOf(subscription)) await armSubscription(call, after);

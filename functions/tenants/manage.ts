@@ -37,7 +37,7 @@ export async function putTenant(
 
 /** The job is stored first, and removes the tenant too, so a crash cannot leave data with no owner. */
 export async function deleteTenant(call: DispatchContext, tenant: Tenant): Promise<void> {
-  await startJob(call, { tenant, kind: "erase", key: `erase_${tenant.id}`, subscriptionKey: "" });
+  await startJob(call, { tenant, kind: "erase", key: `erase_${tenant.id}` });
   audit(call, "tenant.deleted", { tenant: tenant.key });
   await removeTenant(call.table, tenant.key, tenant.id);
 }

@@ -47,6 +47,8 @@ test("an event is stored, then delivered inside the request, signed", async () =
         held: false,
         wait_reason: null,
         replay_of: null,
+        outstanding: false,
+        resolved_by: null,
       },
     ],
   });

@@ -20,6 +20,14 @@ const webhook = z.object({
     .string()
     .optional()
     .describe("That of webhook_data. Absent in the built-in reknock format, which is JSON."),
+  erased_at: time
+    .nullable()
+    .optional()
+    .describe("When its event's data was erased. Comes with webhook_data."),
+  payload_expired: z
+    .boolean()
+    .optional()
+    .describe("Its event's data has passed its retention. Comes with webhook_data."),
   created_at: time,
   event_id: z.string(),
   event_type: z.string(),
@@ -32,6 +40,10 @@ const webhook = z.object({
   held: z.boolean(),
   wait_reason: z.enum(WAIT_REASONS).nullable().describe("Why it is in its endpoint's queue, if it is."),
   replay_of: z.string().nullable(),
+  outstanding: z
+    .boolean()
+    .describe("Its event has not reached this subscription, and it is the event's latest webhook there."),
+  resolved_by: z.string().nullable().describe("On a dead letter, the webhook that got through."),
 });
 
 const attempt = z.object({
@@ -56,12 +68,35 @@ const published = z.object({
   ...eventHead,
   webhooks: z.array(webhook),
 });
+const event = published.extend({
+  references: z.array(z.string()),
+  created_at: time,
+  erased_at: time.nullable(),
+  payload_expired: z.boolean(),
+});
+
+const job = z.object({
+  job_key: z.string(),
+  kind: z.enum(["recover", "cancel"]),
+  subscription_key: z.string().describe("Empty for a cancellation."),
+  status: z.enum(["running", "done"]).describe("A recover is done once its replays are queued."),
+  replayed: z.int(),
+  delivered: z.int().nullable().describe("Of a recover's replays, as are waiting and failed."),
+  waiting: z.int().nullable(),
+  failed: z.int().nullable(),
+  cancelled: z.int().nullable().describe("The webhooks that a cancellation has ended."),
+  already_sent: z.int().nullable().describe("Those that it was too late for. Final once it is done."),
+  created_at: time,
+  finished_at: time.nullable(),
+});
+
 const counts = { sent: z.int(), failed: z.int(), pending_shipment: z.int(), on_queue: z.int() };
 
 export const HISTORY_ANSWERS = {
   Published: published,
   BatchResults: z.object({ results: z.array(z.union([published, z.object({ error })])) }),
-  Event: published.extend({ event_data: z.unknown() }),
+  Event: event.extend({ event_data: z.unknown().describe("Null once it has been erased or has expired.") }),
+  EventList: z.object({ data: z.array(event), pagination: nextCursor }),
   Webhook: webhook,
   Replays: z.object({ webhooks: z.array(webhook) }),
   WebhookList: z.object({
@@ -77,18 +112,29 @@ export const HISTORY_ANSWERS = {
   Attempt: attempt,
   AttemptList: z.object({ data: z.array(attempt) }),
   NewJob: z.object({ job_key: z.string() }),
-  Job: z.object({
-    job_key: z.string(),
-    subscription_key: z.string(),
-    status: z.enum(["running", "done"]),
-    replayed: z.int(),
-    created_at: time,
-    finished_at: time.nullable(),
+  Job: job,
+  JobList: z.object({ data: z.array(job) }),
+  DryRun: z.object({
+    matched: z.int(),
+    complete: z
+      .boolean()
+      .describe("False if there was no time to count them all. There are then at least this many."),
   }),
   Stats: z.object({
     totals: z.object(counts),
     data: z
       .array(z.object({ hour: time, ...counts }))
       .describe("By hour of creation, oldest first, without empty hours."),
+    outstanding: z
+      .int()
+      .describe("Events that have not reached a subscription yet, once for each subscription."),
+    outstanding_by_subscription: z.array(
+      z.object({ subscription_key: z.string(), waiting: z.int(), failed: z.int() }),
+    ),
+    recovered: z.int().describe("How many of totals.failed have got through since."),
+    cancelled: z.int().describe("How many of totals.failed were cancelled."),
+    recovered_by_hour: z
+      .array(z.object({ hour: time, recovered: z.int(), cancelled: z.int() }))
+      .describe("Only the hours that have either."),
   }),
 };

@@ -3,7 +3,7 @@ import { FLOW_REASONS, FLOWS } from "../../model/flow.ts";
 import { ERROR_CODES } from "../../model/outcome.ts";
 import { SECRET_KINDS, SIGNINGS } from "../../model/signature.ts";
 import { SUBSCRIPTION_STATUSES } from "../../model/subscription.ts";
-import { nextCursor, time } from "./fields.ts";
+import { nextCursor, pause, time } from "./fields.ts";
 
 const tls = z.object({
   has_ca: z.boolean(),
@@ -53,6 +53,7 @@ const subscription = z.object({
   oauth2: oauth2.nullable(),
   status: z.enum(SUBSCRIPTION_STATUSES),
   status_changed_at: time,
+  ...pause,
   flow: z.enum(FLOWS),
   flow_reason: z.enum(FLOW_REASONS).nullable(),
   waiting_since: time.nullable().describe("When the oldest webhook that is waiting its turn was created."),

@@ -1,96 +1,68 @@
-import type { Urgency } from "../../dispatch/dispatch.ts";
-import { canonicalKey } from "../../model/ids.ts";
-import { webhooksOfEvent } from "../../publish/replay.ts";
-import { accept } from "../../requests/accept.ts";
-import { ApiError, type ErrorBody } from "../../requests/errors.ts";
-import { documentedBatchRequest, publishRequest } from "../../requests/event-schemas.ts";
-import { requireEvent, requireTenant } from "../../requests/lookups.ts";
-import { type Addressed, readBatch, readPublication } from "../../requests/publication.ts";
+import * as z from "zod";
+import { together } from "../../async/together.ts";
+import { type Found, findEvents } from "../../events/search.ts";
+import { webhooksOfEvent } from "../../events/siblings.ts";
+import { type EventRecord, withPayload } from "../../model/event.ts";
+import type { Tenant } from "../../model/tenant.ts";
+import { invalid } from "../../requests/errors.ts";
+import {
+  decodePosition,
+  directoryPage,
+  eventId,
+  flag,
+  nextPosition,
+  reference,
+  wholeNumber,
+} from "../../requests/fields.ts";
+import { findEvent, requireEvent } from "../../requests/lookups.ts";
 import { withRawMember } from "../../requests/raw-json.ts";
-import type { Answer } from "../answers/index.ts";
 import type { ApiContext } from "../context.ts";
-import { asApiError } from "../faults.ts";
-import { type GatewayRequest, json } from "../gateway.ts";
-import { type Route, route } from "../route.ts";
+import { json } from "../gateway.ts";
+import { type Route, type RouteRequest, route } from "../route.ts";
 import { eventView } from "../views.ts";
 
-function urgencyOf({ headers }: GatewayRequest): Urgency {
-  return /(^|,)\s*respond-async\s*(,|;|$)/i.test(headers.prefer ?? "") ? "deferred" : "normal";
+const searchQuery = z.strictObject({
+  reference: reference.optional().describe("In any letter case. With it, tenant_key may be left out."),
+  event_id: eventId.optional(),
+  unmatched: flag.optional().describe("With true, those that have no webhook."),
+  page_size: wholeNumber(1, 100).default(50),
+  cursor: directoryPage.cursor,
+});
+
+async function withWebhooks(call: ApiContext, { key }: Tenant, event: EventRecord): Promise<Found> {
+  return { tenantKey: key, event, webhooks: await webhooksOfEvent(call, event) };
 }
 
-function applied(urgency: Urgency): Record<string, string> | undefined {
-  return urgency === "deferred" ? { "preference-applied": "respond-async" } : undefined;
-}
-
-type Result = Answer<"Published"> | { error: ErrorBody };
-
-async function resultOf(call: ApiContext, entry: Addressed, urgency: Urgency): Promise<Result> {
-  try {
-    const tenant = await requireTenant(call, entry.tenantKey);
-    return await eventView(call, tenant, await accept(call, tenant, entry.publication, urgency));
-  } catch (error) {
-    return { error: asApiError(call, "publish", error).body };
-  }
-}
-
-/** Events go side by side, except that one which repeats an id waits for the earlier one. */
-function publishAll(
+async function search(
   call: ApiContext,
-  entries: (Addressed | ApiError)[],
-  urgency: Urgency,
-): Promise<Result[]> {
-  const latest = new Map<string, Promise<Result>>();
-  return Promise.all(
-    entries.map((entry, index) => {
-      if (entry instanceof ApiError) return { error: entry.body };
-      const name = `${entry.tenantKey} ${canonicalKey(entry.publication.id ?? `#${index}`)}`;
-      const result =
-        latest.get(name)?.then(() => resultOf(call, entry, urgency)) ?? resultOf(call, entry, urgency);
-      latest.set(name, result);
-      return result;
-    }),
-  );
+  request: RouteRequest<z.output<typeof searchQuery>, unknown>,
+): Promise<{ found: Found[]; next?: string }> {
+  const { reference, event_id, unmatched, page_size, cursor } = request.query;
+  if ([reference, event_id, unmatched].filter(Boolean).length !== 1)
+    throw invalid("query", "must have one of reference, event_id and unmatched=true");
+  const page = { before: decodePosition(cursor), size: page_size };
+  if (reference && !request.hasTenant) return findEvents(call, { reference }, page);
+  const tenant = await request.tenant();
+  if (!event_id) return findEvents(call, { tenantId: tenant.id, reference }, page);
+  const event = await findEvent(call, tenant, event_id);
+  return { found: event ? [await withWebhooks(call, tenant, event)] : [] };
 }
 
 export const eventRoutes: Route[] = [
   route({
-    method: "POST",
+    method: "GET",
     path: "/v1/events",
-    operationId: "publish",
-    summary: "Publish an event",
-    access: "publish",
-    deferrable: true,
-    documentedBody: publishRequest,
-    answers: { 200: "Published", 201: "Published", 202: "Published" },
-    async read(call, text) {
-      const { tenantKey, publication } = readPublication(text);
-      return { tenant: await requireTenant(call, tenantKey), publication };
-    },
-    async handle(call, { gateway, body: { tenant, publication } }) {
-      const urgency = urgencyOf(gateway);
-      const published = await accept(call, tenant, publication, urgency);
-      const status = published.result === "repeated" ? 200 : urgency === "deferred" ? 202 : 201;
-      return { ...json(status, await eventView(call, tenant, published)), headers: applied(urgency) };
-    },
-  }),
-  route({
-    method: "POST",
-    path: "/v1/events/batch",
-    operationId: "publishBatch",
-    summary: "Publish up to 100 events",
-    access: "publish",
-    deferrable: true,
-    documentedBody: documentedBatchRequest,
-    answers: { 200: "BatchResults" },
-    read: (_call, text) => readBatch(text),
-    async handle(call, { gateway, body }) {
-      const urgency = urgencyOf(gateway);
-      const results = await publishAll(call, body, urgency);
-      // A publisher that looks only at the status must not take a failure of ours for success.
-      for (const fault of [new ApiError("unavailable"), new ApiError("internal")]) {
-        if (results.some((result) => "error" in result && result.error.code === fault.body.code)) throw fault;
-      }
-      return { ...json(200, { results }), headers: applied(urgency) };
+    operationId: "findEvents",
+    summary: "Find events by reference or id, or those that matched no subscription, newest first",
+    access: "tenant",
+    query: searchQuery,
+    answers: { 200: "EventList" },
+    async handle(call, request) {
+      const { found, next } = await search(call, request);
+      return json(200, {
+        data: await together(found.map((one) => eventView(call, one))),
+        pagination: nextPosition(next),
+      });
     },
   }),
   route({
@@ -103,8 +75,9 @@ export const eventRoutes: Route[] = [
     async handle(call, request) {
       const tenant = await request.tenant();
       const event = await requireEvent(call, tenant, request.param("event_id"));
-      const view = await eventView(call, tenant, { event, webhooks: await webhooksOfEvent(call, event) });
-      return { status: 200, body: withRawMember(view, "event_data", event.data.toString()) };
+      const view = await eventView(call, await withWebhooks(call, tenant, event));
+      const data = withPayload(event, call.clock.now())?.data.toString();
+      return { status: 200, body: withRawMember(view, "event_data", data ?? "null") };
     },
   }),
 ];

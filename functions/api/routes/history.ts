@@ -1,9 +1,12 @@
 import * as z from "zod";
 import { together } from "../../async/together.ts";
+import { unlessOutOfTime } from "../../history/count.ts";
 import { listFromCursor, listPage, type Page } from "../../history/list.ts";
-import { countByHour } from "../../history/stats.ts";
+import { listOutstanding } from "../../history/outstanding.ts";
+import { countStats, type Stats } from "../../history/stats.ts";
 import { ALL_IDS, intersect } from "../../model/ids.ts";
 import { addCounts, noCounts } from "../../model/tally.ts";
+import { subscriptionKeysOf, type Tenant } from "../../model/tenant.ts";
 import { formatTime } from "../../model/time.ts";
 import { WEBHOOK_STATUSES, type Webhook } from "../../model/webhook.ts";
 import { ApiError, invalid } from "../../requests/errors.ts";
@@ -49,6 +52,32 @@ function renderRows(call: ApiContext, webhooks: Webhook[], includeData: boolean)
   );
 }
 
+async function counted<T>(call: ApiContext, tenant: Tenant, counting: Promise<T>): Promise<T> {
+  const result = await unlessOutOfTime(call, tenant.id, counting);
+  if (!result) throw new ApiError("stillCounting");
+  return result;
+}
+
+function statsView({ hours, outstanding }: Stats): Answer<"Stats"> {
+  const totals = noCounts();
+  for (const { counts } of hours) addCounts(totals, counts);
+  const bySubscription = [...outstanding].map(([subscription_key, counts]) => ({
+    subscription_key,
+    ...counts,
+  }));
+  return {
+    totals,
+    data: hours.map(({ hourAt, counts }) => ({ hour: formatTime(hourAt), ...counts })),
+    outstanding: bySubscription.reduce((sum, { waiting, failed }) => sum + waiting + failed, 0),
+    outstanding_by_subscription: bySubscription,
+    recovered: hours.reduce((sum, { recovered }) => sum + recovered, 0),
+    cancelled: hours.reduce((sum, { cancelled }) => sum + cancelled, 0),
+    recovered_by_hour: hours
+      .filter(({ recovered, cancelled }) => recovered + cancelled > 0)
+      .map(({ hourAt, recovered, cancelled }) => ({ hour: formatTime(hourAt), recovered, cancelled })),
+  };
+}
+
 interface Rendering {
   gateway: GatewayRequest;
   query: ListQuery;
@@ -58,9 +87,10 @@ interface Rendering {
 }
 
 /** Under a cursor, a page too large for one Lambda response is cut short. A numbered one cannot be. */
-function pageReply({ webhooks, more, total }: Page, rows: string[], rendering: Rendering): Reply {
+function pageReply(page: Page, rows: string[], rendering: Rendering): Reply {
+  const { webhooks, more, total } = page;
   const { gateway, query, size, pageNumber } = rendering;
-  const last = webhooks[rows.length - 1];
+  const lastId = (rows.length === webhooks.length && page.lastId) || webhooks[rows.length - 1]?.id;
   const goesOn = more || rows.length < webhooks.length;
   const pagination: Answer<"WebhookList">["pagination"] = {
     current_page: pageNumber,
@@ -68,7 +98,7 @@ function pageReply({ webhooks, more, total }: Page, rows: string[], rendering: R
     rows_per_page: size,
     total_pages: total === undefined ? null : Math.ceil(total / size),
     total_rows: total ?? null,
-    next_cursor: goesOn && last ? encodeCursor(query, last.id) : null,
+    next_cursor: goesOn && lastId ? encodeCursor(query, lastId) : null,
   };
   const reply = compressed(gateway, {
     status: 200,
@@ -89,7 +119,7 @@ function pageReply({ webhooks, more, total }: Page, rows: string[], rendering: R
       "page_size",
       `is too large for events of this size; use page_size=${fits}, or include_data=false`,
     );
-  return pageReply({ webhooks, more, total }, rows.slice(0, Math.min(fits, rows.length - 1)), rendering);
+  return pageReply(page, rows.slice(0, Math.min(fits, rows.length - 1)), rendering);
 }
 
 export const historyRoutes: Route[] = [
@@ -102,6 +132,9 @@ export const historyRoutes: Route[] = [
     query: z.strictObject({
       ...scope,
       status: word(WEBHOOK_STATUSES).optional(),
+      outstanding: flag
+        .optional()
+        .describe("With true, one row for each event that has not reached its subscription: the latest."),
       event_type: eventType.optional(),
       page: wholeNumber(1, 1_000_000_000).optional(),
       page_size: wholeNumber(1, MAX_PAGE_SIZE).optional(),
@@ -114,6 +147,7 @@ export const historyRoutes: Route[] = [
       if (cursor && page) throw invalid("page", "cannot be used together with cursor");
       const { query, beforeId } = cursor ? resumeList(cursor, given) : { query: given, beforeId: ALL_IDS.to };
       const size = query.page_size ?? MAX_PAGE_SIZE;
+      const tenant = await request.tenant();
       const listing = {
         range: intersect(createdBetween(query.created_after, query.created_before, "created_before"), {
           ...ALL_IDS,
@@ -124,12 +158,13 @@ export const historyRoutes: Route[] = [
           eventType: query.event_type,
           subscriptionKey: query.subscription_key,
         },
-        tenantId: (await request.tenant()).id,
+        tenantId: tenant.id,
         size,
       };
       const pageNumber = cursor ? null : (page ?? 1);
-      const found =
-        pageNumber === null ? await listFromCursor(call, listing) : await listPage(call, listing, pageNumber);
+      const found = query.outstanding
+        ? await counted(call, tenant, listOutstanding(call, listing, subscriptionKeysOf(tenant), pageNumber))
+        : await (pageNumber === null ? listFromCursor(call, listing) : listPage(call, listing, pageNumber));
       const rows = await renderRows(call, found.webhooks, query.include_data ?? true);
       return pageReply(found, rows, { gateway: request.gateway, query, size, pageNumber });
     },
@@ -138,25 +173,19 @@ export const historyRoutes: Route[] = [
     method: "GET",
     path: "/v1/stats",
     operationId: "getStats",
-    summary: "Count webhooks by status and hour",
+    summary: "Count webhooks by status and hour, and the events that are outstanding",
     access: "tenant",
     query: z.strictObject(scope),
     answers: { 200: "Stats" },
     async handle(call, request) {
       const { subscription_key, created_after, created_before } = request.query;
       const range = createdBetween(created_after, created_before, "created_before");
-      const hours = await countByHour(call, {
-        tenantId: (await request.tenant()).id,
-        range,
-        subscriptionKey: subscription_key,
-      });
-      if (!hours) throw new ApiError("stillCounting");
-      const totals = noCounts();
-      for (const { counts } of hours) addCounts(totals, counts);
-      return json(200, {
-        totals,
-        data: hours.map(({ hourAt, counts }) => ({ hour: formatTime(hourAt), ...counts })),
-      });
+      const tenant = await request.tenant();
+      const scope = { tenantId: tenant.id, range, subscriptionKey: subscription_key };
+      return json(
+        200,
+        statsView(await counted(call, tenant, countStats(call, scope, subscriptionKeysOf(tenant)))),
+      );
     },
   }),
 ];

@@ -4,21 +4,27 @@ import { certificateRoutes } from "./certificates.ts";
 import { eventRoutes } from "./events.ts";
 import { formatRoutes } from "./formats.ts";
 import { historyRoutes } from "./history.ts";
+import { jobRoutes } from "./jobs.ts";
 import { linkRoutes } from "./links.ts";
 import { metaRoutes } from "./meta.ts";
 import { portalRoutes } from "./portal.ts";
+import { publishRoutes } from "./publish.ts";
 import { replayRoutes } from "./replays.ts";
 import { secretRoutes } from "./secrets.ts";
+import { stoppingRoutes } from "./stopping.ts";
 import { subscriptionRoutes } from "./subscriptions.ts";
 import { tenantRoutes } from "./tenants.ts";
 import { tokenRoutes } from "./tokens.ts";
 import { webhookRoutes } from "./webhooks.ts";
 
 export const ROUTES: Route[] = [
+  ...publishRoutes,
   ...eventRoutes,
   ...historyRoutes,
   ...webhookRoutes,
   ...replayRoutes,
+  ...stoppingRoutes,
+  ...jobRoutes,
   ...subscriptionRoutes,
   ...secretRoutes,
   ...formatRoutes,

@@ -1,29 +1,30 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { together } from "../../async/together.ts";
+import { siblingsIn, webhooksOfEvent } from "../../events/siblings.ts";
 import { startJob } from "../../jobs/start.ts";
 import type { StoredEvent } from "../../model/event.ts";
 import { idFloor, intersect, newWebhookId, webhookKeyOf } from "../../model/ids.ts";
 import type { Tenant } from "../../model/tenant.ts";
-import { type BodyPin, isExpired, isOpen, statusOf, type Webhook } from "../../model/webhook.ts";
+import { type BodyPin, isOpen, statusOf, type Webhook } from "../../model/webhook.ts";
 import { audienceOf } from "../../publish/audience.ts";
-import { markReplayed, replay, webhooksOfEvent } from "../../publish/replay.ts";
+import { markReplayed, replay } from "../../publish/replay.ts";
 import { ApiError } from "../../requests/errors.ts";
 import { createdBetween, subscriptionKey } from "../../requests/fields.ts";
 import {
   findSubscription,
   requireEvent,
+  requirePayload,
   requireSubscription,
   requireWebhook,
 } from "../../requests/lookups.ts";
-import { readJob } from "../../store/jobs.ts";
 import { audit } from "../../telemetry/telemetry.ts";
 import type { ApiContext } from "../context.ts";
 import { json } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
 import { type Route, route } from "../route.ts";
 import { recoverRequest } from "../schemas/subscriptions.ts";
-import { jobView, webhookView, webhookWithData } from "../views.ts";
+import { webhookView, webhookWithData } from "../views.ts";
 
 interface PlannedReplay {
   id: string;
@@ -55,12 +56,16 @@ async function carryOut(
   event: StoredEvent,
   plan: PlannedReplay[],
 ): Promise<Webhook[]> {
+  const earlier = await webhooksOfEvent(call, event);
   const replays = await together(
     plan.map(async ({ id, subscriptionKey, replayOf, sameBodyAs }) => {
       const routed = await findSubscription(call, tenant, subscriptionKey);
       if (!routed) return [];
-      if (replayOf) await markReplayed(call, { tenantId: tenant.id, id: replayOf }, { replayId: id });
-      return [{ id, subscription: routed.subscription, replayOf, sameBodyAs }];
+      const mark = async (old: Webhook): Promise<Webhook> =>
+        (old.id === replayOf && (await markReplayed(call, old, { replayId: id }))) || old;
+      const siblings = await together(siblingsIn(earlier, subscriptionKey).map(mark));
+      const overrides = event.cancelled?.[subscriptionKey];
+      return [{ id, subscription: routed.subscription, replayOf, sameBodyAs, siblings, overrides }];
     }),
   );
   const webhooks = await replay(call, event, replays.flat(), "normal");
@@ -90,10 +95,12 @@ export const replayRoutes: Route[] = [
       const tenant = await request.tenant();
       const old = await requireWebhook(call, tenant, request.param("webhook_key"));
       if (isOpen(old)) throw new ApiError("webhookOpen", statusOf(old));
-      const event = await requireEvent(call, tenant, old.eventId);
+      const event = requirePayload(call, await requireEvent(call, tenant, old.eventId));
       return idempotently(call, request, {
         tenant,
         plan: [planReplay(call, old.subscriptionKey, old, request.body)],
+        // It has the payload, of which erasure must leave no copy.
+        keepsAnswer: false,
         async run(plan) {
           const [webhook] = await carryOut(call, tenant, event, plan);
           if (!webhook) throw new ApiError("subscriptionNotFound");
@@ -115,7 +122,7 @@ export const replayRoutes: Route[] = [
     async handle(call, request) {
       const tenant = await request.tenant();
       const only = request.body.subscription_key;
-      const event = await requireEvent(call, tenant, request.param("event_id"));
+      const event = requirePayload(call, await requireEvent(call, tenant, request.param("event_id")));
       if (only) await requireSubscription(call, tenant, only);
       const earlier = await webhooksOfEvent(call, event);
       const audience = event.ping ? event.plan.map(([key]) => key) : await audienceOf(call, tenant, event);
@@ -161,21 +168,6 @@ export const replayRoutes: Route[] = [
       });
       audit(call, "subscription.recovered", { tenant: tenant.key, subscription: subscription.key, job: key });
       return json(202, { job_key: key });
-    },
-  }),
-  route({
-    method: "GET",
-    path: "/v1/jobs/{job_key}",
-    operationId: "getJob",
-    summary: "Get the progress of a recover job",
-    access: "tenant",
-    answers: { 200: "Job" },
-    async handle(call, request) {
-      const { id: tenantId } = await request.tenant();
-      const key = request.param("job_key");
-      const job = z.guid().safeParse(key).success && (await readJob(call.table, tenantId, key));
-      if (!job || isExpired(job, call.clock.now())) throw new ApiError("jobNotFound");
-      return json(200, jobView(job));
     },
   }),
 ];

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type * as z from "zod";
 import { together } from "../../async/together.ts";
 import { openCredentials } from "../../endpoints/credentials.ts";
+import { isPaused } from "../../model/flow.ts";
 import { newSigningSecret } from "../../model/signature.ts";
 import type { SubscriptionStatus } from "../../model/subscription.ts";
 import { MAX_SUBSCRIPTIONS, type Tenant } from "../../model/tenant.ts";
@@ -243,6 +244,7 @@ export const subscriptionRoutes: Route[] = [
     async handle(call, request) {
       const tenant = await request.tenant();
       const { subscription } = await requireSubscription(call, tenant, request.param("subscription_key"));
+      if (isPaused(subscription)) throw new ApiError("tenantPaused");
       const webhook = await pingNow(call, tenant, subscription);
       if (!webhook) throw new ApiError("subscriptionNotFound");
       return {

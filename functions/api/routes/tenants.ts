@@ -33,7 +33,10 @@ export const tenantRoutes: Route[] = [
         after: decodePosition(query.cursor),
         size: query.page_size,
       });
-      return json(200, { data: tenants.map(tenantView), pagination: nextPosition(after) });
+      return json(200, {
+        data: tenants.map((tenant) => tenantView(tenant, call.clock.now())),
+        pagination: nextPosition(after),
+      });
     },
   }),
   route({
@@ -49,7 +52,7 @@ export const tenantRoutes: Route[] = [
         validate(tenantKey, param("tenant_key"), "tenant_key"),
         body.name,
       );
-      return json(created ? 201 : 200, tenantView(tenant));
+      return json(created ? 201 : 200, tenantView(tenant, call.clock.now()));
     },
   }),
   route({
@@ -58,7 +61,7 @@ export const tenantRoutes: Route[] = [
     operationId: "getTenant",
     summary: "Get a tenant",
     answers: { 200: "Tenant" },
-    handle: async (_call, request) => json(200, tenantView(await request.tenant())),
+    handle: async (call, request) => json(200, tenantView(await request.tenant(), call.clock.now())),
   }),
   route({
     ...ONE,

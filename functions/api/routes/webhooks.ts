@@ -6,7 +6,7 @@ import { MASK, type RequestCredentials } from "../../model/credentials.ts";
 import { webhookKeyOf } from "../../model/ids.ts";
 import { attemptsMade } from "../../model/webhook.ts";
 import { ApiError } from "../../requests/errors.ts";
-import { requireSubscription, requireWebhook } from "../../requests/lookups.ts";
+import { requirePayload, requireSubscription, requireWebhook } from "../../requests/lookups.ts";
 import { readEvent } from "../../store/events.ts";
 import { audit } from "../../telemetry/telemetry.ts";
 import { attemptLog } from "../attempt-log.ts";
@@ -14,7 +14,12 @@ import { json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
 import { requestView, webhookWithData } from "../views.ts";
 
-const REFUSALS = { busy: "webhookBusy", disabled: "subscriptionDisabled", paused: "paused" } as const;
+const REFUSALS = {
+  busy: "webhookBusy",
+  disabled: "subscriptionDisabled",
+  paused: "paused",
+  tenantPaused: "tenantPaused",
+} as const;
 
 /** A subscription's own headers and logins are never shown again, so whoever makes the request fills them in. */
 function maskedForShow(credentials: RequestCredentials): RequestCredentials {
@@ -66,11 +71,11 @@ export const webhookRoutes: Route[] = [
     async handle(call, request) {
       const tenant = await request.tenant();
       const webhook = await requireWebhook(call, tenant, request.param("webhook_key"));
-      const [{ subscription }, message] = await together([
+      const [{ subscription }, event] = await together([
         requireSubscription(call, tenant, webhook.subscriptionKey),
         readEvent(call.table, tenant.id, webhook.eventId),
       ]);
-      if (!message) throw new ApiError("payloadGone");
+      const message = requirePayload(call, event);
       const presentation = await presentationOf(call, { webhook, subscription });
       const webhookKey = webhookKeyOf(webhook.id);
       const signed = signedRequest(call.config, call.clock.now(), {

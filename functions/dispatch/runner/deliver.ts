@@ -1,9 +1,8 @@
 import { together } from "../../async/together.ts";
 import { bodyFormatOf } from "../../endpoints/formats.ts";
-import { reportDeadLetter } from "../../endpoints/health.ts";
 import { deservesCatchUp, extraAllowedAt } from "../../model/catch-up.ts";
 import { wantsProbe } from "../../model/checks.ts";
-import { holds, triggerOf } from "../../model/flow.ts";
+import { holds, isPaused, triggerOf } from "../../model/flow.ts";
 import type { FormatVersion } from "../../model/format/format.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import { MINUTE_MS } from "../../model/time.ts";
@@ -23,7 +22,8 @@ import { belongsToRunner } from "../../store/webhook-items.ts";
 import { readWebhook, saveWebhook } from "../../store/webhooks.ts";
 import { announceAndSave } from "../announce.ts";
 import { type Leased, mayStart, recordAttempt, sendAttempt, timeoutMsOf } from "../attempt.ts";
-import { giveUp } from "../wake-webhook.ts";
+import { eventToSend } from "../give-up.ts";
+import { reportEnd } from "../report.ts";
 import type { Candidate } from "./backlog.ts";
 import type { StepState } from "./state.ts";
 
@@ -62,7 +62,7 @@ async function store(step: StepState, webhook: Webhook): Promise<boolean> {
     ? await announceAndSave(call, subscription, webhook)
     : await saveWebhook(call.table, webhook, call.clock.now());
   if (!stored) backlog.addTimed({ id: webhook.id, dueAt: call.clock.now() });
-  else if (stored.state.kind === "failed") await reportDeadLetter(call, stored);
+  else if (!isOpen(stored)) await reportEnd(call, stored);
   else remember(step, stored);
   return stored !== undefined;
 }
@@ -70,7 +70,7 @@ async function store(step: StepState, webhook: Webhook): Promise<boolean> {
 /** Leaves a webhook waiting. A retry that is due joins the queue, and a hold that has run out is ended or renewed. */
 async function leaveWaiting(step: StepState, webhook: Webhook): Promise<boolean> {
   const { clock, config } = step.call;
-  const heldSince = config.paused ? undefined : step.subscription.heldSince;
+  const heldSince = config.paused || isPaused(step.subscription) ? undefined : step.subscription.heldSince;
   const next = expireHold(park(webhook, clock.now()), heldSince, clock.now());
   if (next !== webhook) return store(step, next);
   remember(step, webhook);
@@ -121,13 +121,13 @@ async function claim(step: StepState, candidate: Candidate): Promise<Claimed | u
     return undefined;
   }
   const now = call.clock.now();
-  const [message, bodyFormat, webhook] = await together([
+  const [event, bodyFormat, webhook] = await together([
     readEvent(call.table, found.tenantId, found.eventId),
     bodyFormatOf(call, found),
     saveWebhook(call.table, lease(found, timeoutMsOf(step.subscription), now), now),
   ]);
   if (!webhook) backlog.addTimed({ id: found.id, dueAt: now });
-  else if (!message) await giveUp(call, webhook, "event_expired");
+  const message = webhook && (await eventToSend(call, webhook, event));
   return (
     webhook &&
     message && { webhook, message, bodyFormat, trigger: extra ?? triggerOf(found, step.subscription) }

@@ -1,0 +1,121 @@
+import { together } from "../async/together.ts";
+import type { DispatchContext } from "../dispatch/context.ts";
+import { type EventRef, isOfType, type Selector, selects } from "../model/cancellation.ts";
+import type { EventRecord } from "../model/event.ts";
+import { type IdRange, isWithin } from "../model/ids.ts";
+import { subscriptionKeysOf, type Tenant } from "../model/tenant.ts";
+import { MINUTE_MS } from "../model/time.ts";
+import type { Webhook } from "../model/webhook.ts";
+import { scanDue } from "../store/due.ts";
+import { scanEventList } from "../store/event-lists.ts";
+import { readEvent } from "../store/events.ts";
+import { DUE_PARTITIONS } from "../store/keys.ts";
+import { take } from "../store/streams.ts";
+import { listTenants } from "../store/tenant-directory.ts";
+import { readOwner } from "../store/tenants.ts";
+import { OPEN_GROUPS, scanUnsent, type Unsent } from "../store/unsent.ts";
+import { readWebhook } from "../store/webhooks.ts";
+
+// Where a cancellation finds its events, a page at a time. A job and a dry run go through the same pages.
+
+export const PAGE_SIZE = 250;
+const TENANTS_AT_ONCE = 25;
+
+/** The events that a selector names by id or by reference. They may not exist, or not match the rest of it. */
+export async function namedEvents(
+  call: DispatchContext,
+  { tenant, eventIds, reference = "" }: Selector,
+  cursor: string | undefined,
+): Promise<{ events: EventRef[]; cursor?: string }> {
+  if (tenant && eventIds) {
+    const [from, to] = [Number(cursor ?? 0), Number(cursor ?? 0) + PAGE_SIZE];
+    const events = eventIds.slice(from, to).map((eventId) => ({ tenantId: tenant.tenantId, eventId }));
+    return { events, cursor: to < eventIds.length ? String(to) : undefined };
+  }
+  const list = scanEventList(
+    call.table,
+    { tenantId: tenant?.tenantId, reference },
+    { before: cursor, expect: PAGE_SIZE },
+  );
+  const pointers = await take(list, PAGE_SIZE);
+  return {
+    events: pointers.map(({ tenantId, eventId }) => ({ tenantId, eventId })),
+    cursor: pointers[PAGE_SIZE - 1]?.id,
+  };
+}
+
+/** The selector's tenant, or the next few of all after the key `after`. */
+export async function tenantsOf(
+  call: DispatchContext,
+  { tenant }: Selector,
+  after: string | undefined,
+): Promise<{ tenants: Tenant[]; after?: string }> {
+  if (!tenant) return listTenants(call.table, { after, size: TENANTS_AT_ONCE });
+  const owner = await readOwner(call.table, tenant);
+  return { tenants: owner ? [owner] : [] };
+}
+
+/** A tenant's webhooks of the selector's type that are open or dead letters, oldest first. */
+export async function* unsentOf(
+  call: DispatchContext,
+  selector: Selector,
+  tenant: Tenant,
+  range: IdRange,
+): AsyncGenerator<Unsent> {
+  const subscriptionKeys = subscriptionKeysOf(tenant);
+  const groups = [...OPEN_GROUPS, "failed"] as const;
+  let lastId = "";
+  for await (const row of scanUnsent(call.table, {
+    tenantId: tenant.id,
+    subscriptionKeys,
+    groups,
+    range,
+    expect: PAGE_SIZE,
+  })) {
+    // A lagging index can show one webhook in two places.
+    if (row.id !== lastId && isOfType(selector, row.eventType)) yield row;
+    lastId = row.id;
+  }
+}
+
+/** A first attempt inside a publish is in no subscription's partitions. It is due when its lease ends, within a minute. */
+export async function firstAttemptsOf(
+  call: DispatchContext,
+  selector: Selector,
+  range: IdRange,
+): Promise<Webhook[]> {
+  const until = call.clock.now() + MINUTE_MS;
+  const due = await together(
+    DUE_PARTITIONS.map((shard) => take(scanDue(call.table, shard, 0, until), PAGE_SIZE)),
+  );
+  const rows = await together(
+    due
+      .flat()
+      .map(({ timer }) => timer)
+      .filter(
+        ({ kind, tenantId, key }) =>
+          kind === "webhook" && tenantId === (selector.tenant?.tenantId ?? tenantId) && isWithin(range, key),
+      )
+      .map(({ tenantId, key }) => readWebhook(call.table, tenantId, key)),
+  );
+  return rows.filter(
+    (row): row is Webhook =>
+      row?.state.kind === "sending" &&
+      row.madeBy !== "replay" &&
+      !row.ping &&
+      isOfType(selector, row.eventType),
+  );
+}
+
+/** Those of `events` that exist and match, each once. */
+export async function readSelected(
+  call: DispatchContext,
+  selector: Selector,
+  events: EventRef[],
+): Promise<EventRecord[]> {
+  const found = await together(
+    events.map(({ tenantId, eventId }) => readEvent(call.table, tenantId, eventId)),
+  );
+  const matching = found.filter((event) => event !== undefined).filter((event) => selects(selector, event));
+  return [...new Map(matching.map((event) => [`${event.tenantId}#${event.id}`, event])).values()];
+}
