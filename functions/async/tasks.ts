@@ -20,14 +20,18 @@ export class Tasks {
     return this.running.has(name);
   }
 
-  /** Does nothing while a task of this name is running. */
-  start(name: string, work: () => Promise<unknown>): void {
+  /**
+   * Does nothing while a task of this name is running. `onEnd` runs at the very moment that the name comes free.
+   * A `finally` in `work` comes a little sooner, and the loop can run in between.
+   */
+  start(name: string, work: () => Promise<unknown>, onEnd?: () => void): void {
     if (this.has(name)) return;
     this.running.add(name);
     void work()
       .catch(this.onFault)
       .then(() => {
         this.running.delete(name);
+        onEnd?.();
         this.wake();
       });
   }

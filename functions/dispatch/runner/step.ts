@@ -211,14 +211,13 @@ export class Step {
       else this.again.add(id);
       return;
     }
-    this.tasks.start(id, async () => {
-      try {
-        await task();
-        this.progress++;
-      } finally {
-        if (extra) catchUp.ended(id);
-        if (this.again.delete(id)) backlog.addTimed({ id, dueAt: this.call.clock.now() });
-      }
+    const run = async (): Promise<void> => {
+      await task();
+      this.progress++;
+    };
+    this.tasks.start(id, run, () => {
+      if (extra) catchUp.ended(id);
+      if (this.again.delete(id)) backlog.addTimed({ id, dueAt: this.call.clock.now() });
     });
   }
 
