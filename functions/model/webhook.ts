@@ -1,5 +1,13 @@
 import { createdAtOf } from "./ids.ts";
-import { type Attempt, attemptOf, type ErrorCode, isExtra, type Outcome, type Trigger } from "./outcome.ts";
+import {
+  type Attempt,
+  attemptOf,
+  type ErrorCode,
+  isExtra,
+  isOurFault,
+  type Outcome,
+  type Trigger,
+} from "./outcome.ts";
 import { nextGapMs, type RetryPolicy, retryAfterOf } from "./retry-policy.ts";
 import { DAY_MS, SECOND_MS } from "./time.ts";
 
@@ -42,7 +50,7 @@ export interface Webhook {
   state: WebhookState;
   /** Failed attempts that count against its retry policy. */
   failures: number;
-  /** Failed probes and catch-ups, which do not. */
+  /** Failed probes and catch-ups, and attempts that our own proxy failed, which do not. */
   extras?: number;
   /** The start of its first failed attempt, and of its latest. */
   firstAttemptAt?: number;
@@ -255,12 +263,12 @@ export function settle(webhook: Webhook, { outcome, trigger, retryPolicy }: Sett
   const retryAfterMs = retryAfterOf(failure);
   const notBefore = retryAfterMs > 0 ? endedAt + retryAfterMs : undefined;
   const from = idleStateOf(webhook);
-  if (from && isExtra(trigger)) {
+  if (from && (isExtra(trigger) || (isOurFault(outcome) && !webhook.ping))) {
     return {
       ...tried,
       extras: (webhook.extras ?? 0) + 1,
       caughtUpAt: trigger === "catch_up" ? startedAt : webhook.caughtUpAt,
-      state: from.kind === "retrying" ? { ...from, notBefore } : from,
+      state: from.kind === "retrying" ? { ...from, notBefore } : park(webhook, endedAt).state,
     };
   }
   const failures = webhook.failures + 1;
