@@ -33,7 +33,7 @@ test("the simulated table answers the product's own requests as dynalite does", 
     client.destroy();
     await embedded?.close();
   });
-  const simulate = await simulator();
+  const simulate = simulator();
   const seen = new Set();
   const wanted = [
     "PutItem",

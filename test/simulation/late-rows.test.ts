@@ -15,8 +15,12 @@ test("totals count a webhook that is stored 90 seconds after its id was chosen",
   const landVeryLate = (input) => {
     if (!input.Item.pk.S.startsWith("W#")) return dynamodb.PutItem(input);
     world.services.dynamodb = dynamodb;
-    world.network.caller.crash();
-    timeline.after(90_000, () => dynamodb.PutItem(input));
+    const { caller } = world.network;
+    caller.crash();
+    timeline.after(90_000, () => {
+      world.network.caller = caller;
+      dynamodb.PutItem(input);
+    });
     return {};
   };
 

@@ -1,5 +1,3 @@
-import { scenarioOf } from "./scenario.ts";
-
 // Each takes one condition, or one check that guards a write, out of the product's text as it is loaded.
 
 /** Conditions that DynamoDB accepts, and that always or never hold. */
@@ -108,6 +106,11 @@ export const MUTANTS = {
     "backlog.addTimed({ id, dueAt: leaseEnd })",
     "{}",
   ),
+  "a webhook that comes up during its task is looked at again": edit(
+    RUNNER("step"),
+    "else this.again.add(id);",
+    "",
+  ),
   "a runner leaves a leased webhook alone": edit(RUNNER("deliver"), "leasedUntil(webhook, now)", "undefined"),
   "a runner checks that a retry is due": edit(RUNNER("deliver"), "idle.retryAt > call.clock.now()", "false"),
   "a runner stays due while it holds webhooks": edit(
@@ -150,11 +153,3 @@ export const MUTANTS = {
   ),
   "format 1's timers wake a runner": edit("store/format-1.ts", "outbox: nextPing ?", "outbox: false ?"),
 };
-
-/** A seed counts only if the intact product passes it. */
-export async function firstFailure(mutant, intact, seeds) {
-  for (let seed = 1; seed <= seeds; seed++) {
-    const { violation } = await mutant(scenarioOf(seed));
-    if (violation && !(await intact(scenarioOf(seed))).violation) return { seed, ...violation };
-  }
-}

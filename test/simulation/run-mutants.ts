@@ -1,21 +1,30 @@
+import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { firstFailure, MUTANTS } from "./mutants.ts";
+import { CAUGHT_BY, catchMutant, recorded } from "./catch-mutant.ts";
+import { MUTANTS } from "./mutants.ts";
 import { simulator } from "./simulate.ts";
 
-// npm run mutate -- [--seeds 3000] [part of a mutant's name …]
+// npm run mutate -- [--seeds 3000] [--record] [part of a mutant's name …]
 
-const { values, positionals } = parseArgs({ options: { seeds: { type: "string" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { seeds: { type: "string" }, record: { type: "boolean" } },
+  allowPositionals: true,
+});
 const seeds = Number(values.seeds ?? 3000);
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
-const intact = await simulator();
+Error.stackTraceLimit = 0;
+const intact = simulator();
+const caughtBy = Object.fromEntries(Object.keys(MUTANTS).map((name) => [name, recorded[name]]));
 
-for (const [name, edits] of Object.entries(MUTANTS)) {
+for (const name of Object.keys(MUTANTS)) {
   if (positionals.length > 0 && !positionals.some((part) => name.includes(part))) continue;
-  const failure = await firstFailure(await simulator(edits), intact, seeds);
+  const failure = await catchMutant(name, intact, seeds);
   if (!failure) process.exitCode = 1;
   console.log(
     failure
       ? `caught    ${name}: seed ${failure.seed}, ${failure.rule}: ${failure.what.split("\n")[0]}`
       : `SURVIVED  ${name}: ${seeds} seeds`,
   );
+  caughtBy[name] = failure?.seed ?? caughtBy[name];
+  if (values.record) writeFileSync(CAUGHT_BY, `${JSON.stringify(caughtBy, null, 2)}\n`);
 }

@@ -13,7 +13,7 @@ const { values } = parseArgs({
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
 // Thousands of faults are thrown in each second, and nobody reads their stacks.
 if (!values.seed) Error.stackTraceLimit = 0;
-const simulate = await simulator();
+const simulate = simulator();
 
 /** The smallest scenario that fast-check finds within a minute to break the same rule. */
 async function shrink(seed, { rule }) {
@@ -24,7 +24,8 @@ async function shrink(seed, { rule }) {
 
 async function tell(seed) {
   const { violation } = await simulate(scenarioOf(seed));
-  const scenario = violation && values.shrink ? await shrink(seed, violation) : scenarioOf(seed);
+  const shrinks = violation && values.shrink && !scenarioOf(seed).aim;
+  const scenario = shrinks ? await shrink(seed, violation) : scenarioOf(seed);
   console.log(JSON.stringify(scenario));
   console.log((await simulate(scenario, { traced: true })).trace.join("\n"));
   return violation ? 1 : 0;

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { AIMED } from "./aimed.ts";
 import { MOOD_NAMES } from "./world/receivers.ts";
 
 const SECOND = 1000;
@@ -139,7 +140,7 @@ function scenarios({ harsh, miniature, retentionHours, longGapsMs }) {
     harsh: fc.constant(harsh),
     miniature: fc.constant(miniature),
     retentionHours: fc.constant(retentionHours),
-    realSdk: rarely(50),
+    realSdk: rarely(100),
     /** The command before which the old release is replaced by this one. */
     upgradeAt:
       harsh && !miniature ? fc.option(fc.nat(20), { nil: undefined, freq: 2 }) : fc.constant(undefined),
@@ -167,4 +168,20 @@ export const anyScenario = weighted(
   ]),
 );
 
-export const scenarioOf = (seed) => fc.sample(anyScenario, { seed, numRuns: 1, unbiased: true })[0];
+/** Seeds 10, 20, 30 and so on go to the aimed scenarios, and again after each round. */
+export const ROUND = 300;
+
+const PLAIN = {
+  harsh: true,
+  miniature: false,
+  retentionHours: 720,
+  realSdk: false,
+  indexLagMs: 0,
+  faults: {},
+};
+
+export function scenarioOf(seed) {
+  const aimed = AIMED[((seed - 10) % ROUND) / 10];
+  if (!aimed) return fc.sample(anyScenario, { seed, numRuns: 1, unbiased: true })[0];
+  return { ...PLAIN, dice: seed, skewMs: (Math.floor(seed / ROUND) % 2) * SECOND, ...aimed };
+}

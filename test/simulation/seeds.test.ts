@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { firstFailure, MUTANTS } from "./mutants.ts";
+import { catchMutant } from "./catch-mutant.ts";
+import { MUTANTS } from "./mutants.ts";
 import { FAULT_NAMES, scenarioOf } from "./scenario.ts";
 import { simulator } from "./simulate.ts";
 import { HAS_OLD_RELEASE } from "./world/old-release.ts";
@@ -7,7 +8,7 @@ import { applyEdits } from "./world/product.ts";
 
 const seedsUpTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
 
-const simulate = await simulator();
+const simulate = simulator();
 
 test("300 seeds of commands and faults break no guarantee", async () => {
   const [broken, struck] = [[], new Set()];
@@ -24,7 +25,7 @@ test("300 seeds of commands and faults break no guarantee", async () => {
 }, 600_000);
 
 test("a seed replays step for step, whatever ran before it and whether or not it goes through the SDK", async () => {
-  const fresh = await simulator();
+  const fresh = simulator();
   for (const seed of seedsUpTo(10)) {
     await simulate(scenarioOf(seed));
     const direct = await simulate({ ...scenarioOf(seed), realSdk: false }, { traced: true });
@@ -36,8 +37,7 @@ test("a seed replays step for step, whatever ran before it and whether or not it
 test.each(["a new webhook must not exist", "a webhook is as it was read", "a repeated write knows itself"])(
   "the simulation fails without the condition that %s",
   async (name) => {
-    const mutant = await simulator(MUTANTS[name]);
-    expect(await firstFailure(mutant, simulate, 100)).toBeDefined();
+    expect(await catchMutant(name, simulate, 100)).toBeDefined();
   },
 );
 

@@ -1,3 +1,4 @@
+import { once } from "../../functions/async/once.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../functions/model/time.ts";
 import { WEBHOOK_STATUSES } from "../../functions/model/webhook.ts";
 import { isFinal } from "./checks/attempts.ts";
@@ -83,14 +84,20 @@ async function story(world) {
   if (world.dice.chance(0.2)) await comeToRest(world, { forGood: true });
 }
 
+function onDemand(load) {
+  const warm = once(async () => warmUp(await load()));
+  return async () => (await warm())();
+}
+
+const old = onDemand(loadOldRelease);
+
 /** Returns a function that runs one scenario. `edits` change the product's text, to make a mutant. */
-export async function simulator(edits = []) {
-  const [fullSize, miniature] = await Promise.all(
-    [edits, [...edits, ...MINIATURE]].map(async (all) => warmUp(await loadProduct(all))),
+export function simulator(edits = []) {
+  const [fullSize, miniature] = [edits, [...edits, ...MINIATURE]].map((all) =>
+    onDemand(() => loadProduct(all)),
   );
-  const old = HAS_OLD_RELEASE && (await warmUp(await loadOldRelease()));
   return async (scenario, { traced = false } = {}) => {
-    const oldRelease = old && scenario.upgradeAt !== undefined ? await old() : undefined;
+    const oldRelease = HAS_OLD_RELEASE && scenario.upgradeAt !== undefined ? await old() : undefined;
     const world = new World(await (scenario.miniature ? miniature() : fullSize()), scenario, oldRelease);
     const observer = new Observer(world);
     if (traced) world.trace = [];

@@ -194,8 +194,17 @@ export class Users {
     const all = this.observer.ofTenant();
     const open = all.filter(({ row }) => !isFinal(row));
     const webhook = pick(open, which) ?? pick(all, which);
-    const once = () =>
-      this.world.request("PUT", `/v1/webhooks/${webhook.key}/resend?${ACME}`, { purpose: "resend" });
+    const once = async () => {
+      const wasFinal = isFinal(webhook.row);
+      const { status } = await this.world.request("PUT", `/v1/webhooks/${webhook.key}/resend?${ACME}`, {
+        purpose: "resend",
+      });
+      this.observer.require(
+        !wasFinal || status >= 400,
+        "final",
+        `A resend of the final ${webhook.key} was accepted`,
+      );
+    };
     return webhook && Promise.all(Array.from({ length: times }, once));
   }
 
@@ -317,6 +326,18 @@ export class Users {
 
   outage({ service, forMs }) {
     this.world.network.downUntil[service] = this.observer.now + forMs;
+  }
+
+  #running(name) {
+    return [...this.world.running].filter((lambda) => lambda.name === name);
+  }
+
+  crash({ name }) {
+    for (const lambda of this.#running(name)) lambda.crash();
+  }
+
+  freeze({ name, forMs }) {
+    for (const lambda of this.#running(name)) lambda.freeze(forMs);
   }
 
   /** Two deployments, one after the other. Lambdas that are running keep their settings. */

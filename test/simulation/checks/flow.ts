@@ -53,7 +53,9 @@ function checkPause(observer, request, subscription, earlier) {
 /** While it is down, a request is a probe, and there is about one for each check. */
 function checkHold(observer, request, subscription, earlier) {
   const { health, heldSince } = observer.storedSubscriptions.get(subscription.key);
-  if (!health.outage?.down || request.isPing || observer.world.scenario.harsh) return;
+  if (!health.outage?.down || request.isPing) return;
+  request.mustBeProbe = subscription.downAt < knewAt(request);
+  if (observer.world.scenario.harsh) return;
   const since = Math.max(request.startedAt - 10_000, (subscription.downAt ?? heldSince) + TAKES_EFFECT_MS);
   const recent = observer.requests.get(subscription.key).filter(({ startedAt }) => startedAt > since);
   const probes = earlier.filter(({ startedAt, isPing }) => startedAt > since && !isPing).length;

@@ -2,7 +2,10 @@ import { createdAtOf, webhookKeyOf } from "../../../functions/model/ids.ts";
 import { decodeItem } from "../../../functions/store/items.ts";
 import { checkAttempt } from "./attempts.ts";
 import { checkFlow } from "./flow.ts";
+import { checkRunnerIsDue, checkSender } from "./runner.ts";
 import { checkEventWrite, checkJobWrite, checkSubscriptionWrite, checkWebhookWrite } from "./writes.ts";
+
+const decode = (item) => Object.assign(decodeItem(item), { v: Number(item.v.N) });
 
 /** Keeps the record of what really happened, and checks each thing as it happens. */
 export class Observer {
@@ -12,6 +15,8 @@ export class Observer {
   webhooks = new Map();
   /** As the table has them, by key. */
   storedSubscriptions = new Map();
+  /** As the table has them, by subscription. `holder` is the Lambda that has the lease. */
+  runners = new Map();
   /** As their owner knows them, by key. */
   subscriptions = new Map();
   /** What publishers sent and were told, by `event_id`. */
@@ -25,8 +30,6 @@ export class Observer {
   extras = { probes: 0, catchUps: 0 };
   storedTallies = 0;
   #byId = new Map();
-  /** The Lambda that has the lease, by subscription. */
-  #runners = new Map();
 
   constructor(world) {
     this.world = world;
@@ -64,7 +67,7 @@ export class Observer {
       this.webhooks.set(key, record);
     }
     const webhook = this.#byId.get(id);
-    const row = after && decodeItem(after);
+    const row = after && decode(after);
     if (this.world.trace) {
       const flags = ["held", "leaseUntil", "replayOf", "replayId"].filter((flag) => row?.[flag]);
       const due = row?.dueAt ? `due in ${row.dueAt - this.now} ms` : "";
@@ -73,11 +76,29 @@ export class Observer {
         : ["deleted"];
       this.world.note(lambda, `stores ${webhook.key.slice(0, 8)} ${state.filter(Boolean).join(" ")}`);
     }
+    if (row?.held && !webhook.row?.held)
+      webhook.heldAt = Math.min(lambda.startedAt, webhook.row?.dueAt ?? this.now);
     checkWebhookWrite(this, webhook, row, lambda);
-    if (row?.held && !webhook.row?.held) webhook.heldAt = this.now;
     if (row?.status === "failed") webhook.failedAt ??= this.now;
     if (lambda?.purpose === "resend" && row?.status === "on_queue") webhook.resentAt = this.now;
     Object.assign(webhook, { row: row ?? webhook.row, gone: !row, writtenAt: this.now, writtenBy: lambda });
+    if (!row) return;
+    const answeredAt = lambda.harmed ? 0 : (webhook.requests.at(-1)?.endedAt ?? 0);
+    webhook.decidedAt = Math.min(Math.max(lambda.startedAt, answeredAt), this.now);
+    checkRunnerIsDue(this, row.subscriptionKey, [webhook]);
+  }
+
+  #runnerWritten(key, after, lambda) {
+    const [before, runner] = [this.runners.get(key), after ? decode(after) : {}];
+    const { dueAt, lease, expected, announcedAt } = runner;
+    runner.holder = lease && (lease.id === before?.lease?.id ? before.holder : lambda);
+    this.runners.set(key, runner);
+    const ago = announcedAt && `announced ${this.now - announcedAt} ms ago`;
+    this.world.note(
+      lambda,
+      `stores runner ${key.slice(0, 8)} ${lease ? "leased" : ""} due in ${dueAt - this.now} ms, ${expected?.length} expected, ${ago}`,
+    );
+    checkRunnerIsDue(this, key);
   }
 
   /** `lambda` is absent when time-to-live deletes an item. */
@@ -92,25 +113,18 @@ export class Observer {
         return before?.plan && checkEventWrite(this, before, after, lambda);
       case "S": {
         if (!after) return;
-        const stored = decodeItem(after);
+        const stored = decode(after);
         const { status, deleted, url, health, load, outbox = stored.chores } = stored;
         this.world.note(
           lambda,
           `stores ${url} ${deleted ? "deleted" : status} ${outbox.map(({ kind }) => kind)} ${this.world.trace && JSON.stringify([health, load])}`,
         );
         checkSubscriptionWrite(this, this.storedSubscriptions.get(sk.S), stored, lambda);
-        return this.storedSubscriptions.set(sk.S, stored);
+        this.storedSubscriptions.set(sk.S, stored);
+        return checkRunnerIsDue(this, sk.S);
       }
-      case "Q": {
-        const { dueAt, lease, expected, announcedAt } = after ? decodeItem(after) : {};
-        if (lease && lease.id !== before?.lease?.M.id.S) this.#runners.set(sk.S, lambda);
-        if (!lease) this.#runners.delete(sk.S);
-        const ago = announcedAt && `announced ${this.now - announcedAt} ms ago`;
-        return this.world.note(
-          lambda,
-          `stores runner ${sk.S.slice(0, 8)} ${lease ? "leased" : ""} due in ${dueAt - this.now} ms, ${expected?.length} expected, ${ago}`,
-        );
-      }
+      case "Q":
+        return this.#runnerWritten(sk.S, after, lambda);
       case "J":
         checkJobWrite(this, before, after);
         return this.world.note(
@@ -136,6 +150,7 @@ export class Observer {
     if (!this.requests.has(subscriptionKey)) this.requests.set(subscriptionKey, []);
     if (webhook) checkAttempt(this, webhook, request);
     checkFlow(this, request);
+    checkSender(this, request);
     webhook?.requests.push(request);
     this.requests.get(subscriptionKey).push(request);
   }
@@ -156,7 +171,7 @@ export class Observer {
 
   ended(lambda) {
     if (lambda.harmed) return;
-    const leases = [...this.#runners.values()].includes(lambda);
+    const leases = [...this.runners.values()].some(({ holder }) => holder === lambda);
     this.require(!leases, "no faults", "A healthy Lambda ended with a runner's lease");
     for (const { key, row, writtenBy, gone } of this.webhooks.values()) {
       const abandoned = writtenBy === lambda && row.leaseUntil !== undefined && !gone;

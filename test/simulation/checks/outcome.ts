@@ -8,6 +8,10 @@ const matches = (types, type) =>
 export const RECOVERY_MS = 35 * MINUTE_MS;
 
 export function checkNothingStuck(observer) {
+  for (const key of observer.subscriptions.keys()) {
+    const { url, status, deleted } = observer.storedSubscriptions.get(key);
+    observer.require(deleted || status !== "PENDING", "nothing stuck", `${url} works, and is still PENDING`);
+  }
   for (const { key, row, gone, createdAt, writtenAt } of observer.webhooks.values()) {
     if (gone || isFinal(row)) continue;
     const { status, deleted } = observer.storedSubscriptions.get(row.subscriptionKey);

@@ -5,15 +5,19 @@ const ON_TIME_MS = 2000;
 
 export const isLive = ({ gone, row }, at) => !gone && !(row.expiresAt <= at);
 
-function checkFailure(observer, { key, heldAt, createdAt, requests }, row) {
-  const { now, world } = observer;
+/** The soonest that a webhook in the queue may fail. */
+const holdEndsAt = ({ world }, { heldAt, createdAt }, { failures }) =>
+  (failures > 0 ? heldAt : createdAt) + world.product.MAX_HOLD_MS - 90_000;
+
+function checkFailure(observer, webhook, row) {
+  const { key, requests } = webhook;
   const subscription = observer.subscriptions.get(row.subscriptionKey);
   const stored = observer.storedSubscriptions.get(row.subscriptionKey);
   const deserved = {
     exhausted: () =>
       row.failures === (row.ping ? 1 : gapsOf(subscription ?? stored).length + 1) &&
       new Set(requests.map(({ number }) => number)).size === row.failures + (row.extras ?? 0),
-    held_too_long: () => now - (row.failures > 0 ? heldAt : createdAt) >= world.product.MAX_HOLD_MS - 90_000,
+    held_too_long: () => observer.now >= holdEndsAt(observer, webhook, row),
     subscription_deleted: () => stored.deleted || row.tenantKey !== "acme",
   }[row.failureReason];
   observer.require(deserved?.(), "fair failure", `${key} failed as ${row.failureReason} without cause`);
@@ -53,6 +57,7 @@ function checkSchedule(observer, webhook, row) {
       `An extra attempt moved the retry of ${key}`,
     );
   }
+  observer.require(!request.mustBeProbe, "held", `${key} used up an attempt while its endpoint was down`);
   observer.require(!request.isEarly, "schedule", `An attempt of ${key} ahead of its time used up its policy`);
   const subscription = observer.subscriptions.get(row.subscriptionKey);
   if (row.status !== "pending_shipment" || !subscription) return;
@@ -121,6 +126,8 @@ export function checkWebhookWrite(observer, webhook, row, lambda) {
     observer.require(got2xx, "sent means 2xx", `${key} is sent, but no attempt had a 2xx`);
   }
   if (row.status === "failed") checkFailure(observer, webhook, row);
+  const cutShort = row.held && row.dueAt < holdEndsAt(observer, webhook, row);
+  observer.require(!cutShort, "fair failure", `${key} is to be held for less than its full time`);
   if (!lambda?.isOld) checkSchedule(observer, webhook, row);
   if (!world.scenario.harsh) checkOnTime(observer, webhook, row);
 }

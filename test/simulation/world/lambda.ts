@@ -48,10 +48,10 @@ export class Lambda {
   }
 
   /** Lambda would end it at its timeout. Here it wakes even after that, as a suspended local process does. */
-  freeze() {
+  freeze(forMs = undefined) {
     const { dice, timeline } = this.world;
     this.harmed = true;
-    this.#frozenUntil = timeline.now + dice.between(4000, dice.pick([28_000, 44_000, 120_000]));
+    this.#frozenUntil = timeline.now + (forMs ?? dice.between(4000, dice.pick([28_000, 44_000, 120_000])));
   }
 
   /** Hands it something that it was waiting for. */

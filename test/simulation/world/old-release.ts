@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { loadProduct } from "./product.ts";
 
@@ -24,7 +24,9 @@ function unpack(folder) {
     maxBuffer: 2 ** 26,
   });
   execFileSync("tar", ["-x", "-C", draft], { input });
-  symlinkSync("../../dist", `${draft}/dist`);
+  // No run asks for the portal, so it is not built.
+  mkdirSync(`${draft}/dist/portal`, { recursive: true });
+  writeFileSync(`${draft}/dist/portal/assets.ts`, 'export const [SCRIPT, STYLES] = ["", ""];');
   try {
     renameSync(draft, folder);
   } catch {
@@ -34,7 +36,7 @@ function unpack(folder) {
 
 /** Its own handlers, from the repository's history. */
 export function loadOldRelease() {
-  const folder = `${ROOT}/.cache/release-${COMMIT}`;
+  const folder = `${ROOT}/.cache/functions-${COMMIT}`;
   if (!existsSync(folder)) unpack(folder);
   return loadProduct([], { folder: `${folder}/functions`, exported: EXPORTED });
 }

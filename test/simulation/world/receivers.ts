@@ -5,9 +5,11 @@ const MOODS = {
   hanging: () => ({}),
   slow: (dice, { timeoutMs }) => ({ status: 204, afterMs: dice.between(timeoutMs / 2, timeoutMs * 1.2) }),
   overloaded: (dice) => ({ status: 429, retryAfterMs: dice.pick([2000, 45_000]) }),
+  resting: () => ({ status: 503, retryAfterMs: 600_000 }),
   unavailable: () => ({ status: 503 }),
   gone: () => ({ status: 410 }),
   refusesEvents: (dice, { isPing }) => ({ status: isPing ? 200 : dice.pick([422, 500]) }),
+  picky: (_dice, { isPing }) => ({ status: isPing ? 200 : 422 }),
   refusesPings: (_dice, { isPing }) => ({ status: isPing ? 400 : 200 }),
   flaky: (dice, request) =>
     MOODS[dice.pick(["healthy", "healthy", "down", "down", "hanging"])](dice, request),

@@ -1,0 +1,65 @@
+import { isFinal } from "./attempts.ts";
+
+const ON_TIME_MS = 2000;
+/** A retry's announcement is dated back by up to this much. */
+const BACKDATING_MS = 15_000;
+
+export const isOnHold = ({ status, health }) => status !== "ACTIVE" || health.outage?.down === true;
+
+/** First attempts, test pings and whatever format 1 left have timers of their own. */
+const waitsForRunner = ({ row, gone }) => !gone && !isFinal(row) && !row.fresh && !row.ping && row.v > 1;
+
+/** When a webhook must next be sent, moved to the queue or failed. */
+function neededAt({ world }, { row, createdAt }, runner, subscription) {
+  const { leaseUntil = 0, dueAt = createdAt + world.product.MAX_HOLD_MS } = row;
+  if (!row.held || isOnHold(subscription)) return Math.max(dueAt, leaseUntil);
+  const carried = (runner.carried ?? []).map(({ until }) => until);
+  return Math.max(leaseUntil, subscription.load.pausedUntil ?? 0, ...carried);
+}
+
+/**
+ * A runner that is told of a webhook but cannot see it yet looks again, each time after four times as long. The
+ * wait began when its writer read the table, or sent its request, and ends when the index shows the write.
+ */
+function foundBy({ world }, { writtenAt, decidedAt }, needAt) {
+  const backdatedMs = Math.min(Math.max(needAt - writtenAt, 0) / 4, BACKDATING_MS);
+  const unseenMs = writtenAt - decidedAt + world.scenario.indexLagMs + world.skewMs + ON_TIME_MS;
+  return decidedAt + 3 * backdatedMs + 4 * unseenMs;
+}
+
+/**
+ * At no moment, whatever crashes next, is a webhook left waiting for a runner that is due later than it is.
+ * Without this, one that was left behind would nearly always be found by chance, with its endpoint's next work.
+ */
+export function checkRunnerIsDue(observer, key, webhooks) {
+  const { now, world } = observer;
+  const subscription = observer.storedSubscriptions.get(key);
+  if (!subscription || subscription.deleted || subscription.tenantKey !== "acme") return;
+  if (subscription.v === 1 || subscription.outbox.some(({ kind }) => kind === "wake")) return;
+  const runner = observer.runners.get(key) ?? {};
+  const { dueAt = Number.POSITIVE_INFINITY } = runner;
+  if (dueAt <= now + ON_TIME_MS + world.skewMs) return;
+  for (const webhook of webhooks ?? observer.webhooks.values()) {
+    if (webhook.row.subscriptionKey !== key || !waitsForRunner(webhook)) continue;
+    const needAt = neededAt(observer, webhook, runner, subscription);
+    const latest = Math.max(needAt + ON_TIME_MS + world.skewMs, foundBy(observer, webhook, needAt));
+    observer.require(
+      dueAt <= latest,
+      "runner due",
+      () =>
+        `${webhook.key} needs its runner in ${Math.max(needAt - now, 0)} ms, which is due in ${dueAt - now} ms`,
+    );
+  }
+}
+
+/** Only the step that has the runner's lease sends, or two could each fill the endpoint's limits. */
+export function checkSender(observer, { lambda, subscriptionKey, isTest }) {
+  if (lambda.name !== "worker" || lambda.isOld || isTest) return;
+  if (observer.storedSubscriptions.get(subscriptionKey).tenantKey !== "acme") return;
+  const { holder, lease } = observer.runners.get(subscriptionKey) ?? {};
+  observer.require(
+    holder === lambda && lease.until > observer.now,
+    "limits",
+    `A step sends to ${subscriptionKey} without its runner's lease`,
+  );
+}
