@@ -1,7 +1,7 @@
 /** The folders of `functions/`, top first. Each may import from later rows, and from no other. */
 const LAYERS = [
   ["handlers"],
-  ["api", "ingest"],
+  ["api", "ingest", "archive"],
   ["requests"],
   ["subscriptions", "tenants"],
   ["jobs"],

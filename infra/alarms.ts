@@ -1,4 +1,4 @@
-import { Annotations } from "aws-cdk-lib";
+import { Annotations, Duration } from "aws-cdk-lib";
 import {
   Alarm,
   type AlarmProps,
@@ -12,7 +12,7 @@ import { Construct } from "constructs";
 import { METRICS, OVERDUE_SECONDS } from "../functions/telemetry/metrics.ts";
 import { createEmailTopic, letCloudWatchPublish } from "./alarm-topics.ts";
 import type { CheckedProps } from "./check-props.ts";
-import { failedAttemptPercent, ownMetric, sumOf, throttles, type Watched } from "./signals.ts";
+import { archiveLag, failedAttemptPercent, ownMetric, sumOf, throttles, type Watched } from "./signals.ts";
 
 const PACKAGED_RUNBOOK = "docs/runbook.md";
 
@@ -44,7 +44,7 @@ function endpointAlarms({ instance }: Watched): Definitions {
 }
 
 function serviceAlarms(watched: Watched): Definitions {
-  const { instance, queues, functions, httpApi } = watched;
+  const { instance, queues, functions, httpApi, archiver } = watched;
   const overdue = ownMetric(instance, METRICS.oldestOverdueSeconds);
   return {
     "overdue-webhooks": {
@@ -98,6 +98,16 @@ function serviceAlarms(watched: Watched): Definitions {
       evaluationPeriods: 3,
       datapointsToAlarm: 2,
     },
+    ...(archiver && {
+      "archive-stalled": {
+        says: "The archive is failing, behind or not running. What it has not written within 24 hours, it never will.",
+        metric: archiveLag(archiver),
+        // A healthy batch waits for up to two windows of 5 minutes, and the heartbeat makes one at least that often.
+        threshold: Duration.minutes(20).toMilliseconds(),
+        evaluationPeriods: 4,
+        treatMissingData: TreatMissingData.BREACHING,
+      },
+    }),
   };
 }
 

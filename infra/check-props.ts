@@ -3,11 +3,13 @@ import type { WarmThroughput } from "aws-cdk-lib/aws-dynamodb";
 import type { ISecurityGroup, IVpc, SubnetSelection } from "aws-cdk-lib/aws-ec2";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import { RetentionDays } from "aws-cdk-lib/aws-logs";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import ipaddr from "ipaddr.js";
 import * as z from "zod";
 import { refuseHeaderName } from "../functions/api/schemas/destination.ts";
+import { DEFAULT_ARCHIVE_PREFIX } from "../functions/archive/settings.ts";
 import { refusePayloadRetention, refuseProxyUrl } from "../functions/config/checks.ts";
 import {
   concurrencyCaps,
@@ -97,6 +99,29 @@ const egressProxy = z.strictObject({
     .optional(),
 });
 
+const archiveOptions = z.strictObject({
+  bucket: z
+    .custom<IBucket>(
+      (value) => typeof (value as IBucket | null)?.arnForObjects === "function",
+      "must be an S3 bucket",
+    )
+    .optional(),
+  // It goes into an IAM policy, where * and ? would be patterns.
+  prefix: matching(
+    /^\/?([\w=-][\w.=-]*(\/|$))*$/,
+    "must be a folder of letters, digits and . _ - =, such as audit/webhooks/",
+  )
+    .max(200)
+    .overwrite((prefix) => prefix.replace(/^\//, "").replace(/[^/]$/, "$&/"))
+    .default(DEFAULT_ARCHIVE_PREFIX),
+  payloads: z.boolean().default(false),
+});
+
+const archive = z.preprocess(
+  (given) => (given === true ? {} : given === false ? undefined : given),
+  archiveOptions.optional(),
+);
+
 /** The range that Lambda accepts for an event source. */
 const cap = z.int().min(2).max(MAX_QUEUE_CONCURRENCY).optional();
 
@@ -126,6 +151,7 @@ const shape = {
     payloadRetentionDays: true,
     paused: true,
   }).shape,
+  archive,
   eventIdHeader: text(refuseHeaderName).optional(),
   portal: portal.optional(),
   domain: z
@@ -163,6 +189,10 @@ const shape = {
         SECRET_ARN,
         "must be a secret's whole ARN, with its six-character suffix",
       ),
+      tableStreamArn: matching(
+        /^arn:[\w-]+:dynamodb:.+:table\/.+\/stream\/.+$/,
+        "must be a stream's ARN",
+      ).optional(),
     })
     .optional(),
   warmThroughput: z
@@ -191,6 +221,8 @@ const propsSchema = z.strictObject(shape).superRefine((props, context) => {
   }
   const tooLong = refusePayloadRetention(props.payloadRetentionDays, props.retentionDays);
   if (tooLong) refuse("payloadRetentionDays", tooLong);
+  if (props.archive && props.adopt && !props.adopt.tableStreamArn)
+    refuse("archive", "needs adopt.tableStreamArn: turn on the table's stream, with new and old images");
   if (props.adopt && props.warmThroughput) refuse("warmThroughput", "cannot be set on an adopted table");
 });
 

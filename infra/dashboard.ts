@@ -2,7 +2,7 @@ import { AlarmStatusWidget, Dashboard, GraphWidget, type IMetric, Stats } from "
 import type { Construct } from "constructs";
 import { METRICS, type MetricName } from "../functions/telemetry/metrics.ts";
 import type { Alarms } from "./alarms.ts";
-import { failedAttemptPercent, ownMetric, throttles, type Watched } from "./signals.ts";
+import { archiveLag, failedAttemptPercent, ownMetric, throttles, type Watched } from "./signals.ts";
 
 function graph(title: string, left: IMetric[], right?: IMetric[]): GraphWidget {
   return new GraphWidget({ title, left, right, width: 8, leftYAxis: { min: 0 }, rightYAxis: { min: 0 } });
@@ -10,7 +10,7 @@ function graph(title: string, left: IMetric[], right?: IMetric[]): GraphWidget {
 
 /** Customers' endpoints at the top, Reknock itself below. */
 export function createDashboard(scope: Construct, watched: Watched, alarms: Alarms): Dashboard {
-  const { instance, httpApi, table, queues, functions } = watched;
+  const { instance, httpApi, table, queues, functions, archiver } = watched;
   const own = (name: MetricName): IMetric => ownMetric(instance, name);
   const eachFunction = (metricName: string, statistic: string): IMetric[] =>
     (["api", "worker", "ingest", "sweeper"] as const).map((label) =>
@@ -67,7 +67,18 @@ export function createDashboard(scope: Construct, watched: Watched, alarms: Alar
           table.metricConsumedReadCapacityUnits(),
         ]),
       ],
-      [graph("Throttles", throttles(watched))],
+      [
+        graph("Throttles", throttles(watched)),
+        ...(archiver
+          ? [
+              graph(
+                "Archive: lag in milliseconds, and failures",
+                [archiveLag(archiver)],
+                [archiver.metricErrors()],
+              ),
+            ]
+          : []),
+      ],
     ],
   });
 }

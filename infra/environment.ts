@@ -15,12 +15,23 @@ function sizeOf(environment: Environment): number {
   return Buffer.byteLength(JSON.stringify(Object.fromEntries(filledIn)));
 }
 
+export function checkSize<Variables extends Environment>(environment: Variables): Variables {
+  const excessBytes = sizeOf(environment) - MAX_ENVIRONMENT_BYTES;
+  if (excessBytes > 0) {
+    throw new Error(
+      `Reknock's settings are ${excessBytes} bytes too large for the 4 KB that Lambda allows an environment. ` +
+        "Shorten portal.embedOrigins or privateRanges.",
+    );
+  }
+  return environment;
+}
+
 export function environmentOf(
   instance: string,
   { storage, queues }: Resources,
   settings: SettingsInput,
 ): Environment {
-  const environment: Environment = {
+  return checkSize({
     REKNOCK_INSTANCE: instance,
     REKNOCK_TABLE: storage.table.tableName,
     REKNOCK_TIMERS_QUEUE_URL: queues.timers.queueUrl,
@@ -33,13 +44,5 @@ export function environmentOf(
     REKNOCK_ADMIN_TOKEN_SECRET: storage.adminToken.secretArn,
     REKNOCK_ENCRYPTION_KEY_SECRET: storage.encryptionKey.secretArn,
     REKNOCK_SETTINGS: JSON.stringify(settings),
-  };
-  const excessBytes = sizeOf(environment) - MAX_ENVIRONMENT_BYTES;
-  if (excessBytes > 0) {
-    throw new Error(
-      `Reknock's settings are ${excessBytes} bytes too large for the 4 KB that Lambda allows an environment. ` +
-        "Shorten portal.embedOrigins or privateRanges.",
-    );
-  }
-  return environment;
+  });
 }

@@ -3,6 +3,7 @@ import { Duration } from "aws-cdk-lib";
 import { SecurityGroup, SubnetType } from "aws-cdk-lib/aws-ec2";
 import { Rule, Schedule } from "aws-cdk-lib/aws-events";
 import { LambdaFunction } from "aws-cdk-lib/aws-events-targets";
+import type { Role } from "aws-cdk-lib/aws-iam";
 import {
   ApplicationLogLevel,
   Architecture,
@@ -33,7 +34,7 @@ const BUNDLES = new URL(
   import.meta.url,
 );
 
-export function bundleOf(name: FunctionName): string {
+export function bundleOf(name: FunctionName | "archiver"): string {
   return fileURLToPath(new URL(name, BUNDLES));
 }
 
@@ -42,6 +43,36 @@ export function createLogGroup(scope: Construct, props: CheckedProps): LogGroup 
     retention: props.logRetention,
     removalPolicy: removalPolicyOf(props),
   });
+}
+
+/** What every function has in common. `folder` is its code. */
+export function createLambda(
+  scope: Construct,
+  name: string,
+  props: CheckedProps,
+  { folder, ...options }: FunctionOptions & { folder: string; role: Role; logGroup: LogGroup },
+): Lambda {
+  options.logGroup.grantWrite(options.role);
+  const lambda = new Lambda(scope, "Default", {
+    description: `Reknock ${name}`,
+    code: Code.fromAsset(folder),
+    handler: "index.handler",
+    runtime: Runtime.NODEJS_24_X,
+    architecture: Architecture.ARM_64,
+    memorySize: props.memoryMiB,
+    // Only the JSON format can drop START, END and REPORT, which outweigh our own lines. It passes JSON on
+    // stdout through as it is, counted as INFO: a stricter application level would drop the metrics.
+    loggingFormat: LoggingFormat.JSON,
+    systemLogLevelV2: SystemLogLevel.WARN,
+    applicationLogLevelV2: ApplicationLogLevel.INFO,
+    ...options,
+  });
+  acknowledge(
+    lambda,
+    "L1",
+    "The runtime is the one these bundles are built for, and moves with Reknock's version.",
+  );
+  return lambda;
 }
 
 /** No batching window: on a quiet queue, any window can add 20 s. */
@@ -63,7 +94,7 @@ export class Functions extends Construct {
   readonly worker: Lambda;
   readonly ingest: Lambda;
   readonly sweeper: Lambda;
-  /** One for all four, so that one query follows a webhook from its publish to its last retry. */
+  /** One for all of them, so that one query follows a webhook from its publish to its last retry. */
   readonly logGroup: LogGroup;
 
   constructor(
@@ -106,35 +137,18 @@ export class Functions extends Construct {
     };
   }
 
-  private create(name: FunctionName, options: FunctionOptions): Lambda {
+  private create(name: FunctionName, options: Omit<FunctionOptions, "role" | "logGroup">): Lambda {
     const { props, resources, environment, apiFolder } = this.given;
     const scope = new Construct(this, name);
     const role = createRole(scope, name, resources);
     if (options.vpc) allowNetworkInterfaces(role);
-    this.logGroup.grantWrite(role);
-    const lambda = new Lambda(scope, "Default", {
-      description: `Reknock ${name}`,
-      code: Code.fromAsset(name === "api" ? apiFolder : bundleOf(name)),
-      handler: "index.handler",
-      runtime: Runtime.NODEJS_24_X,
-      architecture: Architecture.ARM_64,
-      memorySize: props.memoryMiB,
+    return createLambda(scope, name, props, {
+      folder: name === "api" ? apiFolder : bundleOf(name),
       timeout: Duration.seconds(TIMEOUT_SECONDS[name]),
       role,
       environment,
       logGroup: this.logGroup,
-      // Only the JSON format can drop START, END and REPORT, which outweigh our own lines. It passes JSON on
-      // stdout through as it is, counted as INFO: a stricter application level would drop the metrics.
-      loggingFormat: LoggingFormat.JSON,
-      systemLogLevelV2: SystemLogLevel.WARN,
-      applicationLogLevelV2: ApplicationLogLevel.INFO,
       ...options,
     });
-    acknowledge(
-      lambda,
-      "L1",
-      "The runtime is the one these bundles are built for, and moves with Reknock's version.",
-    );
-    return lambda;
   }
 }

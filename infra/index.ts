@@ -1,6 +1,7 @@
 export type {
   AdoptedData,
   ApiThrottle,
+  ArchiveOptions,
   Concurrency,
   CustomDomain,
   EgressProxy,

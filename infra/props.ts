@@ -4,6 +4,7 @@ import type { ISecurityGroup, IVpc, SubnetSelection } from "aws-cdk-lib/aws-ec2"
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { IHostedZone } from "aws-cdk-lib/aws-route53";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 
@@ -66,6 +67,17 @@ export interface AdoptedData {
   readonly tableName: string;
   /** The whole ARN, with its six-character suffix. */
   readonly encryptionKeySecretArn: string;
+  /** For `archive`: the table's stream, of new and old images. */
+  readonly tableStreamArn?: string;
+}
+
+export interface ArchiveOptions {
+  /** @default a new one: private, TLS-only, and retained when the stack is deleted */
+  readonly bucket?: IBucket;
+  /** The folder in the bucket. @default "webhooks/" */
+  readonly prefix?: string;
+  /** Archives each delivered body too. Erasure and `payloadRetentionDays` do not reach it there. @default false */
+  readonly payloads?: boolean;
 }
 
 export interface ReknockProps {
@@ -75,6 +87,8 @@ export interface ReknockProps {
   readonly retentionDays?: number;
   /** How long payloads are kept, if less. An open webhook keeps its own. @default retentionDays */
   readonly payloadRetentionDays?: number;
+  /** Writes every finished webhook to S3, where it outlasts `retentionDays`. @default false */
+  readonly archive?: boolean | ArchiveOptions;
   /** One more header that carries the event id, such as `X-Event-Id`. */
   readonly eventIdHeader?: string;
   /** Stops all delivery. Events are still accepted and stored. @default false */
@@ -97,7 +111,7 @@ export interface ReknockProps {
   /** Requests to endpoints go through this proxy. Calls to AWS do not. */
   readonly egressProxy?: EgressProxy;
 
-  /** Encrypts the table, the secrets and the ingest queues. @default keys that AWS manages */
+  /** Encrypts the table, the secrets, the ingest queues and a new archive bucket. @default keys that AWS manages */
   readonly kmsKey?: IKey;
   /** Uses an existing table and encryption key, as after a restore. */
   readonly adopt?: AdoptedData;

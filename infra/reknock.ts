@@ -5,12 +5,14 @@ import type { ITable } from "aws-cdk-lib/aws-dynamodb";
 import type { IRuleTarget, RuleTargetInput } from "aws-cdk-lib/aws-events";
 import type { Grant, IGrantable } from "aws-cdk-lib/aws-iam";
 import type { ILogGroup } from "aws-cdk-lib/aws-logs";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
 import { METRICS } from "../functions/telemetry/metrics.ts";
 import { Alarms } from "./alarms.ts";
 import { Api } from "./api.ts";
+import { Archive } from "./archive.ts";
 import { type CheckedProps, checkProps, settingsOf } from "./check-props.ts";
 import { createDashboard } from "./dashboard.ts";
 import { type DeploymentInfo, INFO_OUTPUT_DESCRIPTION } from "./deployment-info.ts";
@@ -35,6 +37,8 @@ export class Reknock extends Construct {
   readonly encryptionKey: ISecret;
   readonly ingestQueue: IQueue;
   readonly ingestDeadLetterQueue: IQueue;
+  /** Only with the `archive` prop. */
+  readonly archiveBucket?: IBucket;
   readonly logGroup: ILogGroup;
   /** Those that mean "a customer's endpoint is down". */
   readonly endpointAlarms: Alarm[];
@@ -58,7 +62,17 @@ export class Reknock extends Construct {
     const environment = environmentOf(instance, resources, settings);
     const functions = new Functions(this, "Functions", { props, resources, environment, apiFolder });
     const { httpApi, url } = new Api(this, "Api", { instance, handler: functions.api, props });
-    const watched = { instance, httpApi, table: storage.table, queues, functions };
+    const archive =
+      props.archive &&
+      new Archive(this, "Archive", { props, options: props.archive, resources, environment, functions });
+    const watched = {
+      instance,
+      httpApi,
+      table: storage.table,
+      queues,
+      functions,
+      archiver: archive?.archiver,
+    };
     const alarms = new Alarms(this, "Alarms", watched, props);
 
     this.instance = instance;
@@ -70,6 +84,7 @@ export class Reknock extends Construct {
     this.queues = queues;
     this.ingestQueue = queues.ingest;
     this.ingestDeadLetterQueue = queues.ingestDeadLetters;
+    this.archiveBucket = archive?.bucket;
     this.logGroup = functions.logGroup;
     this.endpointAlarms = alarms.endpoint;
     this.serviceAlarms = alarms.service;
@@ -151,6 +166,7 @@ export class Reknock extends Construct {
       TableName: this.table.tableName,
       SweeperName: sweeper.functionName,
       LogGroupName: logGroup.logGroupName,
+      ...(this.archiveBucket && { ArchiveBucketName: this.archiveBucket.bucketName }),
     };
     for (const [name, value] of Object.entries(outputs)) new CfnOutput(this, name, { value });
     new CfnOutput(this, "Info", {

@@ -1,9 +1,11 @@
 import { Stack } from "aws-cdk-lib";
 import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import type { Construct } from "constructs";
 import { DUE_INDEX, type IndexSchema, STATE_INDEX } from "../functions/store/schema.ts";
+import { ARCHIVE_PARTITION } from "../functions/store/stream.ts";
 import { acknowledge } from "./acknowledge.ts";
 import type { DeploymentInfo } from "./deployment-info.ts";
 import type { Queues } from "./queues.ts";
@@ -64,15 +66,48 @@ function statementsFor(name: FunctionName, { storage, queues }: Resources): Poli
   }[name];
 }
 
-export function createRole(scope: Construct, name: FunctionName, resources: Resources): Role {
+function roleWith(scope: Construct, statements: PolicyStatement[]): Role {
   const role = new Role(scope, "Role", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
-  for (const statement of statementsFor(name, resources)) role.addToPolicy(statement);
+  for (const statement of statements) role.addToPolicy(statement);
+  return role;
+}
+
+export function createRole(scope: Construct, name: FunctionName, resources: Resources): Role {
+  const role = roleWith(scope, statementsFor(name, resources));
   resources.kmsKey?.grant(role, "kms:Decrypt", ...(name === "ingest" ? ["kms:GenerateDataKey"] : []));
   if (name !== "sweeper") resources.proxyLogin?.grantRead(role);
   acknowledge(
     role,
     "IAM5",
     "Schedules are named at run time, within this instance's group. In a VPC, so are Lambda's network interfaces.",
+  );
+  return role;
+}
+
+/** It can add objects but not replace or delete one, and change no item but its own. Its event source adds the stream. */
+export function createArchiverRole(
+  scope: Construct,
+  { storage, kmsKey }: Resources,
+  bucket: IBucket,
+  prefix: string,
+): Role {
+  const { tableArn } = storage.table;
+  const objects = bucket.arnForObjects(`${prefix}day=*`);
+  const role = roleWith(scope, [
+    allow("dynamodb", ["GetItem", "BatchGetItem", "Query"], [tableArn]),
+    allow("dynamodb", ["PutItem"], [tableArn], {
+      "ForAllValues:StringEquals": { "dynamodb:LeadingKeys": [ARCHIVE_PARTITION] },
+    }),
+    allow("s3", ["PutObject"], [objects], { Null: { "s3:if-none-match": "false" } }),
+    // For HeadObject, which has no action of its own.
+    allow("s3", ["GetObject"], [objects]),
+  ]);
+  kmsKey?.grant(role, "kms:Decrypt");
+  bucket.encryptionKey?.grant(role, "kms:Decrypt", "kms:GenerateDataKey");
+  acknowledge(
+    role,
+    "IAM5",
+    "Objects are named at run time, within the archive's prefix. ListStreams takes no resource.",
   );
   return role;
 }

@@ -2,6 +2,7 @@ import { Duration } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import { MathExpression, Metric, type MetricOptions, Stats } from "aws-cdk-lib/aws-cloudwatch";
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
+import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { TABLE_SCHEMA } from "../functions/store/schema.ts";
 import {
   METRIC_DIMENSION,
@@ -22,6 +23,7 @@ export interface Watched {
   table: ITable;
   queues: Queues;
   functions: Functions;
+  archiver?: IFunction;
 }
 
 export function ownMetric(instance: string, metricName: MetricName, options?: MetricOptions): Metric {
@@ -67,6 +69,11 @@ export function throttles(watched: Watched): Metric[] {
     ...names.map((label) => watched.functions[label].metricThrottles({ label })),
     ...tableThrottles(watched),
   ];
+}
+
+/** In milliseconds, how old a batch was when Lambda handed it over. A batch that keeps failing keeps ageing. */
+export function archiveLag(archiver: IFunction): Metric {
+  return archiver.metric("IteratorAge", { statistic: Stats.MAXIMUM });
 }
 
 export function sumOf(label: string, metrics: Metric[]): MathExpression {

@@ -5,6 +5,7 @@ import {
   BillingMode,
   type ITable,
   ProjectionType,
+  StreamViewType,
   Table,
   TableEncryption,
 } from "aws-cdk-lib/aws-dynamodb";
@@ -39,6 +40,7 @@ export class Storage extends Construct {
     this.table = adopt
       ? Table.fromTableAttributes(this, "AdoptedTable", {
           tableName: adopt.tableName,
+          tableStreamArn: adopt.tableStreamArn,
           globalIndexes: TABLE_SCHEMA.indexes.map(({ name }) => name),
           encryptionKey: kmsKey,
         })
@@ -60,13 +62,14 @@ export class Storage extends Construct {
   }
 
   private createTable(): Table {
-    const { kmsKey, disposable, warmThroughput } = this.props;
+    const { kmsKey, disposable, warmThroughput, archive } = this.props;
     const table = new Table(this, "Table", {
       partitionKey: attribute(TABLE_SCHEMA.partitionKey),
       sortKey: attribute(TABLE_SCHEMA.sortKey),
       timeToLiveAttribute: TABLE_SCHEMA.timeToLive,
       billingMode: BillingMode.PAY_PER_REQUEST,
       warmThroughput,
+      stream: archive && StreamViewType.NEW_AND_OLD_IMAGES,
       encryption: kmsKey && TableEncryption.CUSTOMER_MANAGED,
       encryptionKey: kmsKey,
       pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: !disposable },

@@ -2,27 +2,35 @@ import { lookup } from "node:dns/promises";
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
 import type { GatewayRequest, GatewayResponse } from "../functions/api/gateway.ts";
+import { ARCHIVER_TIMEOUT_SECONDS, DEFAULT_ARCHIVE_PREFIX } from "../functions/archive/settings.ts";
 import { systemClock } from "../functions/async/system-clock.ts";
-import type { AwsService } from "../functions/aws/clients.ts";
+import { type AwsService, createAwsClients } from "../functions/aws/clients.ts";
 import { concurrencyCaps } from "../functions/config/concurrency.ts";
 import type { Environment, SettingsInput } from "../functions/config/config.ts";
 import { TIMEOUT_SECONDS } from "../functions/config/timeouts.ts";
 import type { Resolver } from "../functions/destinations/http/resolver.ts";
 import type { SweepRequest, SweepResult } from "../functions/dispatch/sweep.ts";
 import { apiHandler } from "../functions/handlers/api.ts";
+import { type ArchiverAnswer, type ArchiverEvent, archiverHandler } from "../functions/handlers/archiver.ts";
 import { ingestHandler } from "../functions/handlers/ingest.ts";
 import type { Handler } from "../functions/handlers/lambda.ts";
 import { createRuntime, type Runtime } from "../functions/handlers/runtime.ts";
 import { sweeperHandler } from "../functions/handlers/sweeper.ts";
 import { workerHandler } from "../functions/handlers/worker.ts";
 import { type Clock, SECOND_MS } from "../functions/model/time.ts";
+import { Table } from "../functions/store/table.ts";
 import { EventSource } from "./event-source.ts";
 import { gatewayServer } from "./gateway.ts";
 import { listen } from "./listen.ts";
 import { StandIns } from "./stand-ins/index.ts";
+import { s3Server } from "./stand-ins/s3.ts";
+import { StreamSource } from "./stream-source.ts";
 import { ensureTable } from "./table.ts";
 
+const TIMEOUTS = { ...TIMEOUT_SECONDS, archiver: ARCHIVER_TIMEOUT_SECONDS };
+
 export type FunctionName = keyof typeof TIMEOUT_SECONDS;
+type HostedName = keyof typeof TIMEOUTS;
 
 export interface DeploymentOptions {
   dynamodbEndpoint: string;
@@ -33,11 +41,13 @@ export interface DeploymentOptions {
   settings?: SettingsInput;
   /** `login` is `user:password`. */
   egressProxy?: { url: string; login?: string };
+  /** The table must be an embedded one with a stream. */
+  archive?: { folder: string; payloads: boolean };
   clock?: Clock;
   resolver?: Resolver;
-  writeLog(line: string, from: FunctionName): void;
+  writeLog(line: string, from: HostedName): void;
   /** More SDK client configuration, for watching or breaking one function's calls. */
-  aws?(from: FunctionName, service: AwsService): object;
+  aws?(from: HostedName, service: AwsService): object;
 }
 
 export interface Functions {
@@ -45,6 +55,7 @@ export interface Functions {
   worker(event: SQSEvent): Promise<SQSBatchResponse>;
   ingest(event: SQSEvent): Promise<SQSBatchResponse>;
   sweeper(event: SweepRequest): Promise<SweepResult>;
+  archiver?(event: ArchiverEvent): Promise<ArchiverAnswer>;
 }
 
 export interface Deployment {
@@ -55,9 +66,11 @@ export interface Deployment {
   standIns: StandIns;
   dynamodb: DynamoDBClient;
   functions: Functions;
-  runtimes: Partial<Record<FunctionName, Runtime>>;
+  runtimes: Partial<Record<HostedName, Runtime>>;
   /** Nothing reads the queues until someone polls these. */
   sources: EventSource[];
+  /** Nor the stream, which only a deployment with an archive has, until someone drains this. */
+  stream?: StreamSource;
   close(): Promise<void>;
 }
 
@@ -92,12 +105,13 @@ export function localEnvironment(
 
 /** The deployed handlers, wired to a DynamoDB endpoint and to stand-ins for everything else. */
 export async function deployLocally(options: DeploymentOptions): Promise<Deployment> {
-  const { clock = systemClock, tableName = "reknock", dynamodbEndpoint, egressProxy } = options;
+  const { clock = systemClock, tableName = "reknock", dynamodbEndpoint, egressProxy, archive } = options;
   // Unlike a Lambda, a developer's machine has names that only its hosts file knows.
   const { resolver = (host) => lookup(host, { all: true }) } = options;
   const dynamodb = new DynamoDBClient({ ...LOCAL_AWS, endpoint: dynamodbEndpoint });
   await ensureTable(dynamodb, tableName);
 
+  const bucket = archive && (await listen(s3Server(archive.folder)));
   const gateway = await listen(
     gatewayServer((event) => started.then(({ api }) => api(event))),
     options.port,
@@ -118,8 +132,9 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
   const runtimes: Deployment["runtimes"] = {};
 
   const started = services.then(({ url }): Functions => {
+    const endpoints: Partial<Record<AwsService, string>> = { dynamodb: dynamodbEndpoint, s3: bucket?.url };
     function host<Event, Result>(
-      name: FunctionName,
+      name: HostedName,
       create: (runtime: Runtime) => Handler<Event, Result>,
     ): (event: Event) => Promise<Result> {
       const runtime = createRuntime({
@@ -129,19 +144,28 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
         writeLog: (line) => options.writeLog(line, name),
         aws: (service) => ({
           ...LOCAL_AWS,
-          endpoint: service === "dynamodb" ? dynamodbEndpoint : url,
+          endpoint: endpoints[service] ?? url,
           ...options.aws?.(name, service),
         }),
       });
       runtimes[name] = runtime;
       const handler = create(runtime);
-      return (event) => handler(event, { getRemainingTimeInMillis: () => TIMEOUT_SECONDS[name] * SECOND_MS });
+      return (event) => handler(event, { getRemainingTimeInMillis: () => TIMEOUTS[name] * SECOND_MS });
     }
     return {
       api: host("api", apiHandler),
       worker: host("worker", workerHandler),
       ingest: host("ingest", ingestHandler),
       sweeper: host("sweeper", sweeperHandler),
+      archiver:
+        archive &&
+        host("archiver", (runtime) =>
+          archiverHandler(runtime, {
+            bucket: "archive",
+            prefix: DEFAULT_ARCHIVE_PREFIX,
+            payloads: archive.payloads,
+          }),
+        ),
     };
   });
 
@@ -153,6 +177,12 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
     new EventSource(bulk, functions.worker, caps.bulk),
     new EventSource(ingest, functions.ingest, caps.ingest),
   ];
+  const streamTable = (): Table =>
+    new Table(
+      createAwsClients(() => ({ ...LOCAL_AWS, endpoint: dynamodbEndpoint })).dynamodb,
+      tableName,
+      clock,
+    );
   return {
     url: gateway.url,
     standInsUrl: (await services).url,
@@ -162,10 +192,12 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
     functions,
     runtimes,
     sources,
+    stream: functions.archiver && new StreamSource(streamTable(), functions.archiver),
     async close() {
       await gateway.close();
       for (const runtime of Object.values(runtimes)) runtime.sender.close();
       await (await services).close();
+      await bucket?.close();
       dynamodb.destroy();
     },
   };

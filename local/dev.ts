@@ -2,15 +2,14 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { DataFolder, isRunning } from "./data-folder.ts";
 import { runDemo } from "./demo.ts";
-import { type Deployment, type DeploymentOptions, deployLocally } from "./deployment.ts";
+import { type Deployment, deployLocally } from "./deployment.ts";
 import { encryptionKeyFor, LostKey } from "./encryption-key.ts";
 import { keepRunning } from "./keep-running.ts";
-import { type SettingFlags, settingsFrom } from "./settings.ts";
+import { type SettingFlags, type Settings, settingsFrom } from "./settings.ts";
 
 export interface DevOptions extends SettingFlags {
   port: number;
   data: string;
-  dynamodbEndpoint?: string;
   demo: boolean;
 }
 
@@ -25,9 +24,9 @@ function writeLog(line: string): void {
   if (!line.startsWith('{"_aws"') && line !== '{"log":"sweep","armed":0}') print(line);
 }
 
-async function startEmbeddedTable(folder: DataFolder): Promise<string> {
+async function startEmbeddedTable(folder: DataFolder, stream: boolean): Promise<string> {
   const thread = new Worker(new URL("./dynalite-thread.js", import.meta.url), {
-    workerData: folder.tablePath,
+    workerData: { path: folder.tablePath, stream },
   });
   thread.on("error", (error) => {
     const other = folder.readServer();
@@ -53,9 +52,10 @@ function explain(error: NodeJS.ErrnoException, { port, dynamodbEndpoint }: DevOp
 async function deploy(
   options: DevOptions,
   folder: DataFolder,
-  given: Pick<DeploymentOptions, "adminToken" | "settings" | "egressProxy">,
+  given: Settings & { adminToken: string },
 ): Promise<Deployment> {
-  const dynamodbEndpoint = options.dynamodbEndpoint ?? (await startEmbeddedTable(folder));
+  const dynamodbEndpoint =
+    options.dynamodbEndpoint ?? (await startEmbeddedTable(folder, given.archive !== undefined));
   return deployLocally({
     encryptionKey: await encryptionKeyFor(folder, dynamodbEndpoint, TABLE_NAME),
     dynamodbEndpoint,
@@ -83,6 +83,7 @@ export async function runDev(options: DevOptions): Promise<void> {
 
   print(`Reknock is running at ${deployment.url}, with its data in ${options.data}`);
   print(givenToken ? "Admin token: the value of REKNOCK_ADMIN_TOKEN" : `Admin token: ${adminToken}`);
+  if (options.archive) print(`Archive: ${options.archive}, added to every ${options.sweepEvery} seconds`);
   if (!options.demo) return;
   if (options.publicOnly) return print("No demo: its receiver is local, and --public-only would refuse it.");
   await runDemo(deployment.url, adminToken, print).catch((error: Error) =>

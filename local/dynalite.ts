@@ -1,8 +1,11 @@
 import type { Server } from "node:http";
 import { createRequire } from "node:module";
+import type { Attributes } from "../functions/store/items.ts";
 import { type Listening, listen } from "./listen.ts";
+import { Shard } from "./stand-ins/stream.ts";
 
 interface Store {
+  options: { shard?: Shard };
   db: { batch(operations: object[], done: (error?: Error) => void): void };
 }
 
@@ -28,8 +31,8 @@ interface Internals {
   updateIndexes(
     store: Store,
     table: StoredTable,
-    old: object | undefined,
-    item: object | undefined,
+    old: Attributes | undefined,
+    item: Attributes | undefined,
     done: (error?: Error) => void,
   ): void;
 }
@@ -43,17 +46,27 @@ const internals: Internals = load("dynalite/db");
 internals.updateIndexes = (store, table, old, item, done) => {
   const { puts, deletes } = internals.getIndexActions(table.GlobalSecondaryIndexes ?? [], old, item, table);
   const keyOf = ({ index, key }: IndexAction): string => `index-global~${table.TableName}~${index}~${key}`;
+  const { shard } = store.options;
+  const record = item && shard?.recordOf(old, item);
   const operations = [
     ...deletes.map((action) => ({ type: "del", key: keyOf(action) })),
     ...puts.map((action) => ({ type: "put", key: keyOf(action), value: action.item })),
-    ...(item
-      ? [{ type: "put", key: `item-${table.TableName}~${internals.createKey(item, table)}`, value: item }]
-      : []),
+    ...[item, record].flatMap((value) =>
+      value
+        ? { type: "put", key: `item-${table.TableName}~${internals.createKey(value, table)}`, value }
+        : [],
+    ),
   ];
-  store.db.batch(operations, done);
+  if (!record) return store.db.batch(operations, done);
+  shard?.inOrder((next) =>
+    store.db.batch(operations, (error) => {
+      next();
+      done(error);
+    }),
+  );
 };
 
-/** In memory unless given a folder. */
-export function startDynalite(path?: string): Promise<Listening> {
-  return listen(dynalite({ path, createTableMs: 0 }));
+/** In memory unless given a folder. The archive needs its `stream`. */
+export function startDynalite(path?: string, { stream = false } = {}): Promise<Listening> {
+  return listen(dynalite({ path, createTableMs: 0, shard: stream ? new Shard() : undefined }));
 }

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import { unescape as percentDecode } from "node:querystring";
 import type { GatewayRequest, GatewayResponse } from "../functions/api/gateway.ts";
 
-const LAMBDA_PAYLOAD_BYTES = 6 * 1024 * 1024;
+export const LAMBDA_PAYLOAD_BYTES = 6 * 1024 * 1024;
 const TEXT_TYPE = /^(text\/|application\/(json|javascript|xml)\b)/i;
 
 export interface HttpRequest {

@@ -14,9 +14,9 @@ async function armEveryTimer({ functions }: Deployment): Promise<void> {
   }
 }
 
-/** Does in real time what AWS would: polls the queues, fires schedules, sweeps and expires. Returns its stop. */
+/** Does in real time what AWS would: polls the queues, fires schedules, sweeps, archives and expires. Returns its stop. */
 export function keepRunning(deployment: Deployment, sweepEverySeconds: number): () => void {
-  const { functions, standIns, sources, dynamodb, env } = deployment;
+  const { functions, standIns, sources, stream, dynamodb, env } = deployment;
   const stopped = new AbortController();
 
   /** Each round has logged its own fault, and the next one makes up for it. */
@@ -39,6 +39,7 @@ export function keepRunning(deployment: Deployment, sweepEverySeconds: number): 
     () => functions.sweeper({}),
     () => armEveryTimer(deployment),
   );
+  if (stream) void repeat(sweepEverySeconds * SECOND_MS, () => stream.drain());
   // It scans the whole table, so it stays out of the way of the start.
   void repeat(
     HOUR_MS,

@@ -1,3 +1,4 @@
+import { accessSync, constants, mkdirSync } from "node:fs";
 import { unescape as percentDecode } from "node:querystring";
 import { refusePayloadRetention, refuseProxyUrl } from "../functions/config/checks.ts";
 import type { DeploymentOptions } from "./deployment.ts";
@@ -8,7 +9,12 @@ export interface SettingFlags {
   retentionDays: number;
   payloadRetentionDays?: number;
   egressProxy?: string;
+  dynamodbEndpoint?: string;
+  archive?: string;
+  archivePayloads?: boolean;
 }
+
+export type Settings = Pick<DeploymentOptions, "settings" | "egressProxy" | "archive">;
 
 /** Takes the login out of the URL, so that the handlers read it from a secret, as deployed ones do. */
 export function splitProxyUrl(text: string): DeploymentOptions["egressProxy"] {
@@ -18,8 +24,28 @@ export function splitProxyUrl(text: string): DeploymentOptions["egressProxy"] {
   return { url: origin, login: username || password ? percentDecode(`${username}:${password}`) : undefined };
 }
 
+function archiveFrom({
+  archive: folder,
+  archivePayloads = false,
+  dynamodbEndpoint,
+}: SettingFlags): Settings["archive"] {
+  if (folder === undefined) {
+    if (archivePayloads) throw new Error("--archive-payloads needs --archive.");
+    return undefined;
+  }
+  if (dynamodbEndpoint)
+    throw new Error("--archive reads the embedded table's stream, so it cannot go with --dynamodb-endpoint.");
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
+  } catch (error) {
+    throw new Error(`The archive folder ${folder} cannot be written (${(error as Error).message}).`);
+  }
+  return { folder, payloads: archivePayloads };
+}
+
 /** What the flags of `reknock dev` ask for, checked as the construct checks its props. */
-export function settingsFrom(flags: SettingFlags): Pick<DeploymentOptions, "settings" | "egressProxy"> {
+export function settingsFrom(flags: SettingFlags): Settings {
   const { retentionDays, payloadRetentionDays, egressProxy } = flags;
   const complaint = refusePayloadRetention(payloadRetentionDays, retentionDays);
   if (complaint) throw new Error(`--payload-retention-days ${complaint}. See --retention-days.`);
@@ -31,5 +57,6 @@ export function settingsFrom(flags: SettingFlags): Pick<DeploymentOptions, "sett
       payloadRetentionDays,
     },
     egressProxy: egressProxy === undefined ? undefined : splitProxyUrl(egressProxy),
+    archive: archiveFrom(flags),
   };
 }

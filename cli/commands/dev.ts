@@ -15,13 +15,15 @@ export function addDev(program: Command): void {
     .option("--dynamodb-endpoint <url>", "use this DynamoDB instead of the embedded one")
     .option(
       "--sweep-every <seconds>",
-      "time between sweeps, and the longest between automatic pings",
+      "time between sweeps and between writes to the archive, and the longest between automatic pings",
       between(0.1, 86_400),
       300,
     )
     .option("--retention-days <n>", "how long history is kept", days, DEFAULT_RETENTION_DAYS)
     .option("--payload-retention-days <n>", "how long payloads are kept, if less", days)
     .option("--egress-proxy <url>", "reach endpoints through http://user:password@host:port", word)
+    .option("--archive <dir>", "write every finished webhook into this folder", word)
+    .option("--archive-payloads", "put the delivered bodies in the archive too")
     .option("--public-only", "refuse http and private addresses, as a deployment does")
     .option("--no-demo", "no demo tenant or receiver")
     .action(async (options) => (await import("../../local/dev.ts")).runDev(options));

@@ -6,7 +6,7 @@ import { once } from "../async/once.ts";
 import { DynamoDb } from "./dynamodb.ts";
 import { AwsHttp } from "./http.ts";
 
-export type AwsService = "dynamodb" | "sqs" | "scheduler" | "secretsmanager";
+export type AwsService = "dynamodb" | "sqs" | "scheduler" | "secretsmanager" | "s3";
 
 /** Extra client configuration, such as an endpoint and credentials. Deployed, there is none. */
 export type AwsOverrides = (service: AwsService) => object;
@@ -17,6 +17,8 @@ export interface AwsClients {
   secrets: SecretsManagerClient;
   sqs(): Promise<{ client: SQSClient; sdk: typeof import("./sdk-sqs.ts") }>;
   scheduler(): Promise<{ client: SchedulerClient; sdk: typeof import("./sdk-scheduler.ts") }>;
+  /** For a client that only one function has, so that no other function's bundle holds its code. */
+  configFor(service: AwsService, timeoutMs: number): object;
 }
 
 export const MAX_AWS_CALLS_AT_ONCE = 64;
@@ -39,7 +41,7 @@ const RETRY_EACH_CALL: Pick<
 };
 
 export function createAwsClients(overrides: AwsOverrides = () => ({})): AwsClients {
-  const configFor = (service: AwsService): object => ({
+  const configFor = (service: AwsService, timeoutMs = TIMEOUT_MS): object => ({
     cacheMiddleware: true,
     maxAttempts: MAX_TRIES,
     retryStrategy: RETRY_EACH_CALL,
@@ -52,10 +54,11 @@ export function createAwsClients(overrides: AwsOverrides = () => ({})): AwsClien
     useFipsEndpoint: process.env.AWS_USE_FIPS_ENDPOINT === "true",
     useDualstackEndpoint: process.env.AWS_USE_DUALSTACK_ENDPOINT === "true",
     cacheEndpoints: true,
-    requestHandler: new AwsHttp(TIMEOUT_MS, MAX_AWS_CALLS_AT_ONCE),
+    requestHandler: new AwsHttp(timeoutMs, MAX_AWS_CALLS_AT_ONCE),
     ...overrides(service),
   });
   return {
+    configFor,
     dynamodb: new DynamoDb(configFor("dynamodb")),
     secrets: new SecretsManagerClient(configFor("secretsmanager")),
     sqs: once(async () => {

@@ -1,4 +1,6 @@
+import type { Attempt } from "../model/outcome.ts";
 import type { Subscription } from "../model/subscription.ts";
+import type { Webhook } from "../model/webhook.ts";
 import { keys } from "./keys.ts";
 import type { Table } from "./table.ts";
 
@@ -20,4 +22,15 @@ export async function readPastUrl(
   urlVersion: number,
 ): Promise<string | undefined> {
   return (await table.get(keys.pastUrl(tenantId, subscriptionKey, urlVersion)))?.url as string | undefined;
+}
+
+/** Format 1 did not number an attempt's URL, so it is known only if the subscription has had no other. */
+export async function readAttemptUrl(
+  table: Table,
+  { tenantId, subscriptionKey }: Webhook,
+  subscription: Subscription | undefined,
+  { urlVersion }: Attempt,
+): Promise<string | undefined> {
+  if ((urlVersion ?? 0) === subscription?.urlVersion) return subscription.url;
+  return urlVersion === undefined ? undefined : readPastUrl(table, tenantId, subscriptionKey, urlVersion);
 }

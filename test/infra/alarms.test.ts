@@ -104,8 +104,9 @@ test("each alarm links to its own section of the runbook", () => {
   const sections = [...runbook.matchAll(/^### (.*)/gm)].map(([, title]) =>
     title.toLowerCase().replaceAll(" ", "-"),
   );
-  expect(alarmsOf(stack).map(anchorOf)).toEqual(sections);
-  for (const alarm of alarmsOf(stack))
+  const everyAlarm = alarmsOf(synth({ archive: true }));
+  expect(everyAlarm.map(anchorOf)).toEqual(sections);
+  for (const alarm of everyAlarm)
     expect(alarm.AlarmDescription).toContain(`docs/runbook.md#${anchorOf(alarm)} `);
   for (const alarm of alarmsOf(synth({ runbookUrl: "https://wiki.example.com/Runbook" }))) {
     expect(alarm.AlarmDescription.split(" ").at(-1)).toBe(

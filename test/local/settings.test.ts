@@ -1,6 +1,9 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readConfig } from "../../functions/config/config.ts";
 import { settingsFrom } from "../../local/settings.ts";
+import { temporaryFolder } from "../support/dev-server.ts";
 import { startReknock } from "../support/reknock.ts";
 
 const from = (flags) => settingsFrom({ sweepEvery: 300, retentionDays: 30, ...flags });
@@ -34,5 +37,15 @@ test("payloads may be kept as long as the history, and no longer", () => {
   expect(from({ payloadRetentionDays: 30 }).settings).toMatchObject({ payloadRetentionDays: 30 });
   expect(() => from({ payloadRetentionDays: 31 })).toThrow(
     /--payload-retention-days must not be above .* 30 days/,
+  );
+});
+
+test("an archive that could not work is refused at the start, with the cause", () => {
+  const file = join(temporaryFolder(), "a-file");
+  writeFileSync(file, "");
+  expect(() => from({ archive: file })).toThrow(`The archive folder ${file} cannot be written`);
+  expect(() => from({ archivePayloads: true })).toThrow("--archive-payloads needs --archive");
+  expect(() => from({ archive: file, dynamodbEndpoint: "http://127.0.0.1:8000" })).toThrow(
+    "cannot go with --dynamodb-endpoint",
   );
 });

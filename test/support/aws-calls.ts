@@ -2,6 +2,15 @@ import { NodeHttpHandler } from "@smithy/node-http-handler";
 import { inject } from "vitest";
 import { refusalsOf } from "../infra/support/iam.ts";
 
+function describe(service, { method, headers, body }) {
+  if (service === "s3")
+    return { operation: method === "PUT" ? "PutObject" : "HeadObject", input: { Body: body } };
+  return {
+    operation: headers["x-amz-target"]?.split(".")[1] ?? "CreateSchedule",
+    input: JSON.parse(typeof body === "string" ? body : new TextDecoder().decode(body)),
+  };
+}
+
 /**
  * Sits between the SDK clients and their endpoints. `calls` lists every request; `intercept(call, send)` may
  * be replaced to delay or break one. A call's `round` is one more than that of the last call to finish before it began.
@@ -34,13 +43,19 @@ export function watchAwsCalls({ withOptions = false } = {}) {
     clientConfig: (from, service) => ({
       requestHandler: {
         async handle(request, options) {
-          const operation = request.headers["x-amz-target"]?.split(".")[1] ?? "CreateSchedule";
-          const input = JSON.parse(
-            typeof request.body === "string" ? request.body : new TextDecoder().decode(request.body),
-          );
+          const { operation, input } = describe(service, request);
           const round =
             1 + watcher.calls.reduce((most, call) => (call.done && call.round > most ? call.round : most), 0);
-          const call = { from, service, operation, input, path: request.path, round, done: false };
+          const call = {
+            from,
+            service,
+            operation,
+            input,
+            path: request.path,
+            headers: request.headers,
+            round,
+            done: false,
+          };
           for (const refusal of refusalsOf(call, deployed[from])) refusals.add(refusal);
           if (watcher.calls.push(call) > 5000) watcher.calls.splice(0, 4000);
           try {

@@ -37,9 +37,11 @@ export async function startReknock({
   resolver = loopbackResolver,
   sharing = undefined,
   egressProxy = undefined,
+  archive = undefined,
 } = {}) {
-  const external = process.env.TEST_DYNAMODB_ENDPOINT;
-  const embedded = sharing || external ? undefined : await startDynalite();
+  const external = archive ? undefined : process.env.TEST_DYNAMODB_ENDPOINT;
+  const embedded =
+    sharing || external ? undefined : await startDynalite(undefined, { stream: Boolean(archive) });
   const storage = sharing?.storage ?? {
     dynamodbEndpoint: external ?? embedded.url,
     tableName: `test-${randomUUID()}`,
@@ -47,11 +49,12 @@ export async function startReknock({
   // Near the real time, because the official verifier checks a signature's timestamp against it.
   const clock = sharing?.clock ?? manualClock(Math.floor(Date.now() / SECOND) * SECOND);
   const logs = [];
-  const aws = watchAwsCalls({ withOptions: Boolean(egressProxy) });
+  const aws = watchAwsCalls({ withOptions: Boolean(egressProxy || archive) });
   const deployment = await deployLocally({
     ...storage,
     clock,
     resolver,
+    archive,
     egressProxy: egressProxy && splitProxyUrl(egressProxy),
     adminToken: ADMIN_TOKEN,
     encryptionKey: "encryption-key-for-tests",

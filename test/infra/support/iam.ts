@@ -33,15 +33,25 @@ export function allows(statements, ...request) {
 }
 
 /** What a call needs, as `[action, resource, context]`. A local name stands for what the same variable holds deployed. */
-function needsOf({ service, operation, input, path }, env) {
+function needsOf({ from, service, operation, input, path, headers }, env) {
   const deployed = (local) => env[Object.entries(LOCAL).find(([, value]) => value === local)?.[0]] ?? local;
   const arn = (resource) => `arn:aws:${service}:${REGION}:${ACCOUNT}:${resource}`;
   const action = `${service}:${operation}`;
   switch (service) {
     case "dynamodb":
       return [
-        [action, arn(`table/${env.REKNOCK_TABLE}${input.IndexName ? `/index/${input.IndexName}` : ""}`)],
+        [
+          action,
+          arn(`table/${env.REKNOCK_TABLE}${input.IndexName ? `/index/${input.IndexName}` : ""}`),
+          // Only the archiver's role looks at keys, and a verdict for each key of every other call would be slow.
+          from === "archiver" && input.Item ? { "dynamodb:LeadingKeys": [input.Item.pk.S] } : {},
+        ],
       ];
+    case "s3": {
+      const object = `arn:aws:s3:::${JSON.parse(env.REKNOCK_ARCHIVE).bucket}${decodeURIComponent(path).replace(/^\/[^/]+/, "")}`;
+      const condition = headers["if-none-match"];
+      return [[action.replace("Head", "Get"), object, condition ? { "s3:if-none-match": condition } : {}]];
+    }
     case "sqs":
       return [[action.replace(/Batch$/, ""), arn(deployed(input.QueueUrl).split("/").at(-1))]];
     case "secretsmanager":

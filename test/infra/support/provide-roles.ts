@@ -13,6 +13,7 @@ export default async function provideRoles(project) {
     const { Secret } = await import("aws-cdk-lib/aws-secretsmanager");
     const usual = synth({ alarmEmail: "ops@example.com" }).functions;
     const withOptions = synth((scope) => ({
+      archive: true,
       egressProxy: { url: "http://proxy.example.com:3128", login: new Secret(scope, "ProxyLogin") },
     })).functions;
     mkdirSync(".cache", { recursive: true });

@@ -5,7 +5,12 @@ const arn = (service, resource) => `arn:aws:${service}:${REGION}:${ACCOUNT}:${re
 
 /** What `Ref` and `Fn::GetAtt` give for each type. A resource is named after its logical id unless it names itself. */
 const ATTRIBUTES = {
-  "AWS::DynamoDB::Table": (name) => ({ Ref: name, Arn: arn("dynamodb", `table/${name}`) }),
+  "AWS::DynamoDB::Table": (name) => ({
+    Ref: name,
+    Arn: arn("dynamodb", `table/${name}`),
+    StreamArn: arn("dynamodb", `table/${name}/stream/2026-05-05T13:00:00.000`),
+  }),
+  "AWS::S3::Bucket": (name) => ({ Ref: name, Arn: `arn:aws:s3:::${name}` }),
   "AWS::SQS::Queue": (name) => ({
     Ref: `https://sqs.${REGION}.amazonaws.com/${ACCOUNT}/${name}`,
     Arn: arn("sqs", name),
@@ -70,7 +75,7 @@ export function resolveTemplate({ Resources, Outputs = {} }, namePrefix = "") {
       return found[0];
     },
     statementsOf,
-    /** By name: api, worker, ingest, sweeper. */
+    /** By name: api, worker, ingest, sweeper, and archiver if there is one. */
     functions: Object.fromEntries(functions),
   };
 }
