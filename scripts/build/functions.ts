@@ -1,5 +1,9 @@
 import { bundleInto, NODE_BUNDLE } from "./bundle.ts";
-import { LAMBDA_PLUGINS } from "./lambda-plugins.ts";
+import { lambdaPlugins } from "./lambda-plugins.ts";
+
+function entryOf(name: string): string {
+  return `functions/handlers/entries/${name}.ts`;
+}
 
 /** `dist/functions/<name>/` is that Lambda's whole asset. Its handler is `index.handler`. */
 export async function buildFunctions(): Promise<void> {
@@ -7,11 +11,11 @@ export async function buildFunctions(): Promise<void> {
     ["api", "worker", "ingest", "sweeper", "archiver"].map((name) =>
       bundleInto(`dist/functions/${name}`, {
         ...NODE_BUNDLE,
-        entryPoints: { index: `functions/handlers/entries/${name}.ts` },
+        entryPoints: { index: entryOf(name) },
         outExtension: { ".js": ".mjs" },
         minifyWhitespace: true,
         minifySyntax: true,
-        plugins: LAMBDA_PLUGINS,
+        plugins: lambdaPlugins(entryOf(name)),
       }),
     ),
   );

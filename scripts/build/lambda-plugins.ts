@@ -1,3 +1,4 @@
+import { relative, resolve } from "node:path";
 import type { Plugin } from "esbuild";
 
 /** Serves the imports that match from generated code. */
@@ -46,5 +47,36 @@ const lazyWebStreams = replacing(
     "export const ReadableStream = { [Symbol.hasInstance]: (value) => value instanceof globalThis.ReadableStream };",
 );
 
+/**
+ * esbuild makes a chunk for each set of entries that share code, so each lazy import would cut what a cold start
+ * loads into more files. If every lazy module also imports the function's entry, all of that stays in one chunk.
+ */
+function oneEagerChunk(entry: string): Plugin {
+  return {
+    name: "one-eager-chunk",
+    setup(build) {
+      // The wrapper passes on a default export, which most modules do not have.
+      build.initialOptions.logOverride = { "import-is-undefined": "silent" };
+      build.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
+        if (kind !== "dynamic-import") return undefined;
+        return {
+          path: path.startsWith(".") ? `./${relative(".", resolve(resolveDir, path))}` : path,
+          namespace: "lazy",
+        };
+      });
+      build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => {
+        const lazy = JSON.stringify(path);
+        return {
+          contents: `import ${JSON.stringify(resolve(entry))}; export * from ${lazy};
+            import * as all from ${lazy}; export default all.default;`,
+          resolveDir: ".",
+        };
+      });
+    },
+  };
+}
+
 /** Each shortens a cold start, and none changes what a function does in Lambda. */
-export const LAMBDA_PLUGINS = [lazyWebStreams, requiredBuiltIns, environmentCredentials];
+export function lambdaPlugins(entry: string): Plugin[] {
+  return [oneEagerChunk(entry), lazyWebStreams, requiredBuiltIns, environmentCredentials];
+}
