@@ -1,5 +1,6 @@
 import { together } from "../async/together.ts";
 import { bodyFormatOf } from "../endpoints/formats.ts";
+import { withPayload } from "../model/event.ts";
 import { bodyOf } from "../model/format/body.ts";
 import { createdAtOf, webhookKeyOf } from "../model/ids.ts";
 import type { Attempt } from "../model/outcome.ts";
@@ -37,7 +38,7 @@ async function attemptFields(
 
 /** The delivered bytes, as a string: a format's body need not be JSON, and JSON would be open to reformatting. */
 async function readBody(call: ArchiveContext, webhook: Webhook): Promise<string | null> {
-  const event = await readEvent(call.table, webhook.tenantId, webhook.eventId);
+  const event = withPayload(await readEvent(call.table, webhook.tenantId, webhook.eventId));
   return event ? bodyOf(await bodyFormatOf(call, webhook), event, webhook.tenantKey).toString() : null;
 }
 

@@ -119,6 +119,48 @@ test("a dead letter is archived once, although it is rewritten when it is report
   ]);
 });
 
+test("cancelling archives an open webhook, and does not archive a dead letter again", async () => {
+  const { reknock, tenant, subscription, publishOne, archived } = await startArchiveScene({
+    answer: () => 400,
+    subscription: { retry_policy: [] },
+  });
+  const dead = await publishOne({ event_id: "dead" });
+  await tenant.patch(subscription.path, { status: "DISABLED" });
+  await publishOne({ event_id: "held" });
+  await reknock.admin.post("/v1/cancellations", { tenant_key: "acme", event_ids: ["dead", "held"] });
+  await reknock.advance(5 * MINUTE);
+  expect((await tenant.webhook(dead)).failure_reason).toBe("cancelled");
+  expect(await archived()).toMatchObject([
+    { event_id: "dead", failure_reason: "exhausted" },
+    { event_id: "held", failure_reason: "cancelled", attempts: [] },
+  ]);
+});
+
+test("a payload that is erased before its batch is not archived, and one that is erased after it stays", async () => {
+  const { reknock, receiver, publishOne, archived } = await startArchiveScene({ payloads: true });
+  await publishOne({ event_id: "late" });
+  await archived();
+  await publishOne({ event_id: "early" });
+  for (const id of ["late", "early"])
+    expect((await reknock.admin.delete(`/v1/events/${id}/data?tenant_key=acme`)).status).toBe(204);
+  await reknock.advance(5 * MINUTE);
+  expect((await archived()).map(({ body }) => body)).toEqual([receiver.events[0].body, null]);
+});
+
+test("a webhook that was held past payloadRetentionDays is archived with its body, 50 minutes late", async () => {
+  const { reknock, tenant, receiver, subscription, publishOne, archived } = await startArchiveScene({
+    payloads: true,
+    settings: { payloadRetentionDays: 1 },
+  });
+  await tenant.patch(subscription.path, { status: "DISABLED" });
+  await publishOne();
+  await reknock.advance(3 * DAY);
+  await tenant.patch(subscription.path, { status: "ACTIVE" });
+  await reknock.advance(50 * MINUTE);
+  await deleteExpired(reknock.dynamodb, reknock.env.REKNOCK_TABLE, reknock.clock.now());
+  expect(await archived()).toMatchObject([{ body: receiver.events[0].body }]);
+});
+
 test("with a day's retention, webhooks that were held for days are archived whole, under the day they ended", async () => {
   const { reknock, tenant, receiver, subscription, publishOne, archived, folder } = await startArchiveScene({
     payloads: true,
