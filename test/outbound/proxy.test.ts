@@ -141,7 +141,7 @@ describe("a proxy that fails", () => {
 
     const resolver = (host) => (host === HOST ? toLoopback() : new Promise(() => undefined));
     const stalled = startSender({ resolver, proxy: { url: `http://proxy.loopback.test:${proxy.port}` } });
-    expect((await stalled(server.url, { timeoutMs: 500 })).failure.code).toBe("proxy");
+    expect((await stalled(server.url, { timeoutMs: 3000 })).failure.code).toBe("proxy");
   });
 
   test("by silence after CONNECT is a timeout, and its socket is closed", async () => {

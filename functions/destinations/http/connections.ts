@@ -20,8 +20,8 @@ const TLS_ALERT_BYTES = 7;
 export interface Progress {
   /** Ends a connection that is still being made, which destroying its request does not. */
   signal: AbortSignal;
-  /** Set while the wait is not the endpoint's doing. */
-  ifTimedOut?: () => Failure;
+  /** Gives the failure that a timeout now would be, if the wait is not the endpoint's doing. */
+  ifTimedOut?: () => Failure | undefined;
   /** Whether the TLS handshake has got far enough for client certificates to matter. */
   gotServerHello?: () => boolean;
 }

@@ -21,6 +21,8 @@ export interface ProxySettings {
 
 /** The platform chose the proxy, so its own address may be private. */
 const ANY_NETWORK = { publicOnly: false, allowedRanges: [] };
+/** A slow name server or token server may have left the proxy less than this, and a timeout is then theirs. */
+const FAIR_WAIT_MS = 500;
 const REREAD_LOGIN_MS = 5 * SECOND_MS;
 /** An endpoint's queue waits for a tenth of the time that the proxy has been failing, within these bounds. */
 const PAUSE_MS = { least: 5 * SECOND_MS, most: 5 * MINUTE_MS };
@@ -109,7 +111,9 @@ export class EgressProxy implements Tunnels {
       });
       return tunnel.socket;
     };
-    progress.ifTimedOut = () => this.failure("could not be reached in time");
+    const blameFrom = performance.now() + FAIR_WAIT_MS;
+    progress.ifTimedOut = () =>
+      performance.now() < blameFrom ? undefined : this.failure("could not be reached in time");
     try {
       // A login that works is kept, so that deliveries go on while Secrets Manager is down.
       const login = await this.login(Number.POSITIVE_INFINITY);
