@@ -29,6 +29,11 @@ const WATCH = `window.painted = (selector, since) => new Promise((resolve) => {
 });
 window.firstLoad = painted(".endpoint", 0);`;
 
+/** Runs in the page. What it has taken to show its first view, calls to the API aside. */
+const BYTES_LOADED = `firstLoad.then(() => performance.getEntries()
+  .filter(({ entryType, name }) => entryType === "navigation" || name.includes("/portal/scripts/"))
+  .reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0))`;
+
 interface Visit {
   /** A script that is timed once the first page has loaded. Without one, that load is timed. */
   step?: string;
@@ -65,9 +70,12 @@ async function measure(reknock: Reknock, browser: Browser, origin: string): Prom
     const runs = await times(RUNS, () => visit(browser, origin + pathname + hash, how));
     return [name, ms(median(runs.map(({ tookMs }) => tookMs))), ms(median(runs.map(({ cpuMs }) => cpuMs)))];
   };
-  const page = await fetch(origin + pathname);
-  await page.arrayBuffer();
-  const size = `${number(Number(page.headers.get("content-length")) / 1024)} KiB as sent`;
+  const bytes = await using(browser.newPage(), async (page) => {
+    await page.addInitScript(WATCH);
+    await page.goto(origin + pathname + hash);
+    return page.evaluate<number>(BYTES_LOADED);
+  });
+  const size = `${number(bytes / 1024)} KiB as sent`;
   const rows = [
     await row(`First load (${size}), until the endpoints are listed`, {}),
     await row("The same at 1.6 Mbit/s, with 150 ms of latency", { network: SLOW_NETWORK }),
