@@ -11,6 +11,13 @@ const DAY_SECONDS = 86_400;
 const stack = synth();
 const queue = (name) => stack.one("SQS::Queue", `Queues${name}[0-9A-F]{8}$`);
 
+test("API Gateway hands the function every path, so pages and their scripts need no route of their own", () => {
+  expect(stack.one("ApiGatewayV2::Route").Properties).toMatchObject({
+    RouteKey: "$default",
+    AuthorizationType: "NONE",
+  });
+});
+
 test("whatever holds data keeps its logical id, since a new id would deploy an empty replacement", () => {
   const holders = ["DynamoDB::Table", "SecretsManager::Secret", "SQS::Queue", "Logs::LogGroup"];
   const stateful = [...holders, "Scheduler::ScheduleGroup", "ApiGatewayV2::Api"].flatMap(stack.all);
