@@ -11,10 +11,10 @@ import {
   type ArchiveSettings,
   BATCH_RECORDS,
   BATCH_SECONDS,
+  HEARTBEAT_EVENT,
 } from "../functions/archive/settings.ts";
 import type { Environment } from "../functions/config/config.ts";
-import type { ArchiverEvent } from "../functions/handlers/archiver.ts";
-import { STREAM_FILTERS } from "../functions/store/stream.ts";
+import { STREAM_FILTERS } from "../functions/store/stream-filters.ts";
 import { acknowledge } from "./acknowledge.ts";
 import type { CheckedProps } from "./check-props.ts";
 import { checkSize } from "./environment.ts";
@@ -69,7 +69,7 @@ export class Archive extends Construct {
         filters: STREAM_FILTERS.map((filter) => FilterCriteria.filter(filter)),
       }),
     );
-    const event = RuleTargetInput.fromObject({ heartbeat: true } satisfies ArchiverEvent);
+    const event = RuleTargetInput.fromObject(HEARTBEAT_EVENT);
     new Rule(this, "Heartbeat", {
       schedule: Schedule.rate(batchWindow),
       targets: [new LambdaFunction(this.archiver, { event })],

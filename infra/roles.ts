@@ -5,7 +5,7 @@ import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import type { Construct } from "constructs";
 import { DUE_INDEX, type IndexSchema, STATE_INDEX } from "../functions/store/schema.ts";
-import { ARCHIVE_PARTITION } from "../functions/store/stream.ts";
+import { ARCHIVE_PARTITION } from "../functions/store/stream-filters.ts";
 import { acknowledge } from "./acknowledge.ts";
 import type { DeploymentInfo } from "./deployment-info.ts";
 import type { Queues } from "./queues.ts";

@@ -17,3 +17,6 @@ export const BATCH_RECORDS = 10_000;
 export const BATCH_SECONDS = 300;
 
 export const ARCHIVER_TIMEOUT_SECONDS = 300;
+
+/** A rule sends this once in each batch's time. */
+export const HEARTBEAT_EVENT = { heartbeat: true } as const;

@@ -1,7 +1,8 @@
 import { DAY_MS } from "../model/time.ts";
-import { isOpen, type Webhook, type WebhookStatus } from "../model/webhook.ts";
+import { isOpen, type Webhook } from "../model/webhook.ts";
 import { type Attributes, decodeItem } from "./items.ts";
 import { type Key, timerFor } from "./keys.ts";
+import { ARCHIVE_PARTITION, HEARTBEAT } from "./stream-filters.ts";
 import type { Table } from "./table.ts";
 import { fromItem } from "./webhook-items.ts";
 
@@ -10,16 +11,6 @@ import { fromItem } from "./webhook-items.ts";
 export interface StreamRecord {
   dynamodb: { SequenceNumber: string; Keys: Attributes; OldImage?: Attributes; NewImage?: Attributes };
 }
-
-/** The only partition that the archiver may write to. */
-export const ARCHIVE_PARTITION = "archive";
-const HEARTBEAT: Key = { pk: ARCHIVE_PARTITION, sk: "heartbeat" };
-
-/** Lambda drops, free of charge, each record that matches none of these. */
-export const STREAM_FILTERS = [
-  { dynamodb: { NewImage: { status: { S: ["sent", "failed"] satisfies WebhookStatus[] } } } },
-  { dynamodb: { Keys: { pk: { S: [HEARTBEAT.pk] }, sk: { S: [HEARTBEAT.sk] } } } },
-];
 
 /** The one write that made a webhook final. */
 export interface Ending {

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { randomHex } from "../../functions/model/ids.ts";
 import type { Attributes } from "../../functions/store/items.ts";
-import { STREAM_FILTERS, type StreamRecord } from "../../functions/store/stream.ts";
+import type { StreamRecord } from "../../functions/store/stream.ts";
+import { STREAM_FILTERS } from "../../functions/store/stream-filters.ts";
 
 /*
  * dynalite has no streams. Here a record is an item of the table itself, stored in one batch with the write that it

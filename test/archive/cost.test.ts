@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { PRICES } from "../../bench/cost/prices.ts";
-import { BATCH_SECONDS } from "../../functions/archive/settings.ts";
+import { BATCH_SECONDS, HEARTBEAT_EVENT } from "../../functions/archive/settings.ts";
 import { LAMBDA_PAYLOAD_BYTES } from "../../local/gateway.ts";
 import { itemBytes } from "../../local/write-units.ts";
 import { MINUTE, startScene } from "../support/reknock.ts";
@@ -92,7 +92,7 @@ test("idle tenants and a held backlog cost nothing, and a heartbeat one write", 
   for (const _ of [1, 2]) {
     await reknock.advance(5 * MINUTE);
     reknock.aws.reset();
-    await reknock.functions.archiver({ heartbeat: true });
+    await reknock.functions.archiver(HEARTBEAT_EVENT);
     expect(reknock.aws.calls.map(({ operation }) => operation)).toEqual(["PutItem"]);
     expect((await reknock.stream.next()).event.Records).toHaveLength(1);
     expect(await usedByDraining(scene)).toEqual({ readUnits: 0, writeUnits: 0, objects: 0 });

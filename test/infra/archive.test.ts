@@ -2,7 +2,7 @@ import { runSimulation } from "@cloud-copilot/iam-simulate";
 import { Key } from "aws-cdk-lib/aws-kms";
 import { Bucket } from "aws-cdk-lib/aws-s3";
 import { expect, test } from "vitest";
-import { STREAM_FILTERS } from "../../functions/store/stream.ts";
+import { STREAM_FILTERS } from "../../functions/store/stream-filters.ts";
 import { alarmsAfter, metricId } from "./support/cloudwatch.ts";
 import { allows, simulationOf } from "./support/iam.ts";
 import { synth } from "./support/synth.ts";
