@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { TIMEOUT_SECONDS } from "../../functions/config/timeouts.ts";
 import { sweeperHandler } from "../../functions/handlers/sweeper.ts";
-import { DUE_PARTITIONS } from "../../functions/store/keys.ts";
+import { duePartition } from "../../functions/store/keys.ts";
 
 const DAY = 86_400_000;
 const EVERY_TIMER = { horizonSeconds: (8 * DAY) / 1000 };
@@ -16,7 +16,7 @@ function restoredTable(count, perSecond) {
     pk: { S: "J#tenant" },
     sk: { S: `job-${index}` },
     dueAt: { N: String(Date.now() + DAY + index) },
-    due_pk: { S: DUE_PARTITIONS[index % DUE_PARTITIONS.length] },
+    due_pk: { S: duePartition(index.toString(16)) },
   }));
   const query = async ({ input: { ExpressionAttributeValues: values } }) => ({
     Items: items.filter(
