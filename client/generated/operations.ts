@@ -40,14 +40,14 @@ export const OPERATIONS = {
   listJobs: {"method":"GET","path":"/v1/jobs","query":["tenant_key","subscription_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Get the progress of a recover or a cancellation */
   getJob: {"method":"GET","path":"/v1/jobs/{job_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
-  /** Create a subscription and ping it */
+  /** Create a subscription and ping it, or update the one that has its external_id */
   createSubscription: {"method":"POST","path":"/v1/webhook-subscriptions","query":["tenant_key","dry_run"],"hasBody":true,"takesIdempotencyKey":true},
-  /** List a tenant's subscriptions, or every tenant's of one status */
+  /** List a tenant's subscriptions, or every tenant's that are failing or have one status */
   listSubscriptions: {"method":"GET","path":"/v1/webhook-subscriptions","query":["tenant_key","status","external_id","failing","page_size","cursor"],"hasBody":false,"takesIdempotencyKey":false},
-  /** Get a subscription */
-  getSubscription: {"method":"GET","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Change a subscription */
   updateSubscription: {"method":"PATCH","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key","dry_run"],"hasBody":true,"takesIdempotencyKey":false},
+  /** Get a subscription */
+  getSubscription: {"method":"GET","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Delete a subscription and end its open webhooks */
   deleteSubscription: {"method":"DELETE","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Send a ping now */
@@ -66,6 +66,14 @@ export const OPERATIONS = {
   listFormats: {"method":"GET","path":"/v1/formats","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Show the exact request that a format makes of an event and a secret */
   previewFormat: {"method":"POST","path":"/v1/format-previews","query":[],"hasBody":true,"takesIdempotencyKey":false},
+  /** Save one of the platform's client certificates, or renew it for every endpoint that uses it */
+  putClientCertificate: {"method":"PUT","path":"/v1/client-certificates/{certificate_key}","query":[],"hasBody":true,"takesIdempotencyKey":false},
+  /** Get a client certificate, without its key */
+  getClientCertificate: {"method":"GET","path":"/v1/client-certificates/{certificate_key}","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  /** Delete a client certificate that no subscription uses */
+  deleteClientCertificate: {"method":"DELETE","path":"/v1/client-certificates/{certificate_key}","query":[],"hasBody":false,"takesIdempotencyKey":false},
+  /** List the platform's client certificates */
+  listClientCertificates: {"method":"GET","path":"/v1/client-certificates","query":[],"hasBody":false,"takesIdempotencyKey":false},
   /** List tenants */
   listTenants: {"method":"GET","path":"/v1/tenants","query":["prefix","page_size","cursor"],"hasBody":false,"takesIdempotencyKey":false},
   /** Create or rename a tenant */

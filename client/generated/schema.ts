@@ -227,12 +227,12 @@ export interface components {
             /** @description What the receiver verifies with: for Ed25519, the public key. Empty in a dry run. */
             secret: string;
             /**
-             * @description In a dry run, what it would be.
+             * @description With an external_id, or in a dry run, where it is what would happen.
              * @enum {string}
              */
-            result: "created" | "updated" | "unchanged";
-            /** @description The settings that differed, if it was updated. */
-            changed: string[];
+            result?: "created" | "updated" | "unchanged";
+            /** @description With `result`: the settings that differed. */
+            changed?: string[];
         };
         SubscriptionList: {
             data: {
@@ -1397,7 +1397,6 @@ export interface operations {
                     verify?: boolean;
                     /** @enum {string} */
                     status?: "ACTIVE" | "DISABLED";
-                    /** @description A format's key. */
                     format?: string;
                     external_id?: string | null;
                     secret?: string | null;
@@ -1568,7 +1567,6 @@ export interface operations {
                     verify?: boolean;
                     /** @enum {string} */
                     status?: "ACTIVE" | "DISABLED";
-                    /** @description A format's key. */
                     format?: string;
                     external_id?: string | null;
                     secret?: string | null;
@@ -1979,6 +1977,145 @@ export interface operations {
             200: {
                 content: {
                     "application/json": components["schemas"]["SignedRequest"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getClientCertificate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                certificate_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["ClientCertificate"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    putClientCertificate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                certificate_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description PEM: the client certificate, with its chain in any order. */
+                    cert?: string | null;
+                    /** @description PEM, not encrypted. It may be in `cert` instead. */
+                    key?: string | null;
+                    /** @description A PKCS #12 file in base64, in place of both. */
+                    pfx?: string | null;
+                    /** @description Of the PFX file. It is not stored. */
+                    passphrase?: string | null;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["ClientCertificate"];
+                };
+            };
+            /** @description Created */
+            201: {
+                content: {
+                    "application/json": components["schemas"]["ClientCertificate"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    deleteClientCertificate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                certificate_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listClientCertificates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["ClientCertificateList"];
                 };
             };
             /** @description The request was refused */

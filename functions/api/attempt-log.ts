@@ -2,29 +2,15 @@ import { together } from "../async/together.ts";
 import { basicLogin } from "../destinations/http/signed-request.ts";
 import { openCredentials } from "../endpoints/credentials.ts";
 import { MASK } from "../model/credentials.ts";
-import type { Attempt } from "../model/outcome.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { maskText, maskUrl, secretsIn } from "../model/url-mask.ts";
 import type { Webhook } from "../model/webhook.ts";
 import { listAttempts } from "../store/attempts.ts";
-import { readPastUrl } from "../store/past-urls.ts";
+import { readAttemptUrl } from "../store/past-urls.ts";
 import { readSubscriptionRecord } from "../store/subscriptions.ts";
 import type { Answer } from "./answers/index.ts";
 import type { ApiContext } from "./context.ts";
 import { attemptView } from "./views.ts";
-
-/** Format 1 did not number an attempt's URL, so it is known only if the subscription has had no other. */
-async function urlOf(
-  call: ApiContext,
-  { tenantId, subscriptionKey }: Webhook,
-  subscription: Subscription | undefined,
-  { urlVersion }: Attempt,
-): Promise<string | undefined> {
-  if ((urlVersion ?? 0) === subscription?.urlVersion) return subscription.url;
-  return urlVersion === undefined
-    ? undefined
-    : readPastUrl(call.table, tenantId, subscriptionKey, urlVersion);
-}
 
 /** An endpoint that echoes its request repeats these too. */
 async function credentialsOf(call: ApiContext, subscription: Subscription | undefined): Promise<string[]> {
@@ -32,7 +18,8 @@ async function credentialsOf(call: ApiContext, subscription: Subscription | unde
   const credentials = await openCredentials(call, subscription);
   const login = basicLogin(new URL(subscription.url), credentials);
   const values = credentials.headers.map(([, value]) => value);
-  return [...secretsIn(subscription.url), ...values, credentials.password ?? "", login ?? ""];
+  const urls = [subscription.url, credentials.oauth2?.tokenUrl ?? ""];
+  return [...urls.flatMap(secretsIn), ...values, credentials.password ?? "", login ?? ""];
 }
 
 function masked(attempt: Answer<"Attempt">, credentials: string[]): Answer<"Attempt"> {
@@ -59,7 +46,9 @@ export async function attemptLog(
     readSubscriptionRecord(call.table, { tenantId: webhook.tenantId, key: webhook.subscriptionKey }),
   ]);
   const views = await together(
-    attempts.map(async (attempt) => attemptView(attempt, await urlOf(call, webhook, subscription, attempt))),
+    attempts.map(async (attempt) =>
+      attemptView(attempt, await readAttemptUrl(call.table, webhook, subscription, attempt)),
+    ),
   );
   if (!readOnly) return views;
   const credentials = await credentialsOf(call, subscription);

@@ -1,7 +1,7 @@
 import { addressPolicyFor, refuseUrl } from "../destinations/http/address-guard.ts";
 import { type Credentials, type Destination, MASK, moveTo, splitPassword } from "../model/credentials.ts";
 import type { Tenant } from "../model/tenant.ts";
-import { type FieldError, refusal } from "../requests/errors.ts";
+import type { FieldError } from "../requests/errors.ts";
 import type { ApiContext } from "./context.ts";
 import { refuseHeadersSize } from "./schemas/destination.ts";
 
@@ -17,15 +17,34 @@ const LACKS_PASSWORD =
   "needs its password again: the stored one is kept only for the same host, port and user. " +
   "Write https://user:password@host, or https://user:@host for none";
 
-function headerErrors(call: ApiContext, { url, password, headers }: Partial<Destination>): FieldError[] {
-  const hasLogin = password !== undefined || (url !== undefined && new URL(url).username !== "");
+/** With its port. */
+export function hostIn(url: string | undefined): string | undefined {
+  return url && new URL(url).host;
+}
+
+export function hasLogin({ url, password }: Partial<Destination>): boolean {
+  const parsed = url === undefined ? undefined : new URL(url);
+  return Boolean(password || parsed?.username || parsed?.password);
+}
+
+export function barredUrlErrors(
+  call: ApiContext,
+  tenant: Tenant,
+  field: string,
+  url: string | undefined,
+): FieldError[] {
+  const barred = url && refuseUrl(new URL(url), addressPolicyFor(call.config, tenant.key));
+  return barred ? [{ field, message: `is not allowed: ${barred}` }] : [];
+}
+
+function headerErrors(call: ApiContext, destination: Partial<Destination>): FieldError[] {
   const faultOf = (name: string, value: string): string | undefined => {
     if (name === call.config.eventIdHeader?.toLowerCase()) return "is a header that Reknock controls";
-    if (hasLogin && name === "authorization")
+    if (name === "authorization" && hasLogin(destination))
       return "cannot be used together with a user name or password in the URL";
     return value === MASK ? "is masked, but has no stored value for this host; give the real one" : undefined;
   };
-  return (headers ?? []).flatMap(([name, value]) => {
+  return (destination.headers ?? []).flatMap(([name, value]) => {
     const message = faultOf(name.toLowerCase(), value);
     return message ? [{ field: `headers.${name}`, message }] : [];
   });
@@ -59,19 +78,6 @@ export function checkDestination(
   const tooLarge = wanted.headers && refuseHeadersSize(headers);
   if (tooLarge) errors.push({ field: "headers", message: tooLarge });
   if (moved?.lacksPassword) errors.unshift({ field: "url", message: LACKS_PASSWORD });
-  const barred = url && refuseUrl(new URL(url), addressPolicyFor(call.config, tenant.key));
-  if (barred) errors.unshift({ field: "url", message: `is not allowed: ${barred}` });
+  errors.unshift(...barredUrlErrors(call, tenant, "url", url));
   return { destination, errors };
-}
-
-/** One of `wanted` and `stored` must have a URL. */
-export function requireDestination(
-  call: ApiContext,
-  tenant: Tenant,
-  wanted: Wanted,
-  stored?: Destination,
-): Destination {
-  const { destination, errors } = checkDestination(call, tenant, wanted, stored);
-  if (errors.length > 0) throw refusal("invalid", errors);
-  return destination as Destination;
 }

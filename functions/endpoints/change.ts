@@ -35,16 +35,25 @@ export async function changeSubscription(
   call: EndpointContext,
   ref: SubscriptionRef,
   change: (subscription: Subscription) => Subscription | Promise<Subscription>,
-  actor = "reknock",
+  { actor = "reknock", known }: { actor?: string; known?: Subscription } = {},
 ): Promise<Subscription | undefined> {
   const revised = await revise(
     () => readSubscriptionRecord(call.table, ref),
     async (current) => withConsequences(current, await change(current), call.clock.now()),
     (next) => saveSubscription(call.table, next),
+    known,
   );
   if (!revised) return undefined;
   const { before, after } = revised;
   auditChange(call, before, after, actor);
   if (dueAtOf(after) !== dueAtOf(before)) await bestEffort(call, "arm timer", armSubscription(call, after));
   return after;
+}
+
+/** Stores it again as it is, so that no change which read it before now can still land. */
+export function fenceSubscription(
+  call: EndpointContext,
+  ref: SubscriptionRef,
+): Promise<Subscription | undefined> {
+  return changeSubscription(call, ref, (current) => ({ ...current }));
 }

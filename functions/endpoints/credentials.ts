@@ -1,5 +1,7 @@
 import type { Credentials, RequestCredentials } from "../model/credentials.ts";
-import type { Subscription, SubscriptionRef } from "../model/subscription.ts";
+import { publicKeyOf } from "../model/signature.ts";
+import type { Subscription } from "../model/subscription.ts";
+import { openTlsMaterial } from "./certificates.ts";
 import type { EndpointContext } from "./context.ts";
 
 export function openCredentials(
@@ -9,17 +11,26 @@ export function openCredentials(
   return call.keyring.open<Credentials>(sealed, `${tenantId}#${key}`);
 }
 
-export function openForRequests(
+export async function openForRequests(
   call: EndpointContext,
   subscription: Subscription,
 ): Promise<RequestCredentials> {
-  return openCredentials(call, subscription);
+  const credentials = await openCredentials(call, subscription);
+  return subscription.tls ? { ...credentials, tls: await openTlsMaterial(call, subscription) } : credentials;
 }
 
-export function sealCredentials(
+/** Seals them, and notes beside them what may be shown. */
+export async function withCredentials(
   call: EndpointContext,
-  { tenantId, key }: SubscriptionRef,
+  subscription: Subscription,
   credentials: Credentials,
-): Promise<string> {
-  return call.keyring.seal(credentials, `${tenantId}#${key}`);
+): Promise<Subscription> {
+  return {
+    ...subscription,
+    sealed: await call.keyring.seal(credentials, `${subscription.tenantId}#${subscription.key}`),
+    headerNames: credentials.headers.map(([name]) => name),
+    plainSecret: credentials.plain,
+    publicKey: publicKeyOf(credentials),
+    hasOAuth2: credentials.oauth2 && true,
+  };
 }

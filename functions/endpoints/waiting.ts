@@ -1,6 +1,6 @@
 import { createdAtOf } from "../model/ids.ts";
 import { MAX_WINDOW } from "../model/pace.ts";
-import type { Subscription } from "../model/subscription.ts";
+import type { Subscription, SubscriptionRef } from "../model/subscription.ts";
 import { readRunner } from "../store/runners.ts";
 import { take } from "../store/streams.ts";
 import { scanEndpoint } from "../store/unsent.ts";
@@ -28,4 +28,15 @@ export async function findWaitingSince(
   }
   const oldest = rest[low];
   return oldest && createdAtOf(oldest.id);
+}
+
+/** Its open webhooks, up to `max`. */
+export async function countWaiting(
+  { table }: EndpointContext,
+  ref: SubscriptionRef,
+  max: number,
+): Promise<number> {
+  // Eight partitions are read side by side, so each starts with a small page.
+  return (await take(scanEndpoint(table, ref, { groups: ["waiting", "held"], expect: max / 10 }), max))
+    .length;
 }

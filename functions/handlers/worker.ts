@@ -4,6 +4,7 @@ import { wakeWebhook } from "../dispatch/wake-webhook.ts";
 import { countInBackground } from "../history/count.ts";
 import { wakeJob } from "../jobs/wake-job.ts";
 import { emptyOutbox } from "../subscriptions/outbox.ts";
+import { wakeCertificate } from "../subscriptions/wake-certificate.ts";
 import { decodeTimer } from "../timers/message.ts";
 import { eachMessage } from "./each-message.ts";
 import type { Invocation } from "./invocation.ts";
@@ -21,6 +22,8 @@ function wake(call: Invocation, body: string): Promise<unknown> {
       return emptyOutbox(call, { tenantId, key });
     case "job":
       return wakeJob(call, tenantId, key, armedFor);
+    case "certificate":
+      return wakeCertificate(call, tenantId, key);
     case "count":
       return countInBackground(call, tenantId);
   }

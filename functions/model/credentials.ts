@@ -1,5 +1,5 @@
 export interface SigningSecret {
-  /** As its owner sees it. */
+  /** `whsec_…`, an Ed25519 private key as `whsk_…`, or plain text. */
   secret: string;
   /** It was brought along as `plain_secret`, and its own bytes are the key. */
   plain?: true;
@@ -24,9 +24,12 @@ export interface TlsMaterial {
   key?: string;
 }
 
-/** The parts of a subscription that are stored encrypted. */
-export interface Credentials extends SigningSecret {
+export interface SigningSecrets extends SigningSecret {
   oldSecrets: (SigningSecret & { until: number })[];
+}
+
+/** The parts of a subscription that are stored encrypted. */
+export interface Credentials extends SigningSecrets {
   oauth2?: OAuth2Client;
   headers: [name: string, value: string][];
   /** From the URL, still percent-encoded. */
@@ -44,19 +47,26 @@ export const MAX_OLD_SECRETS = 10;
 export const MASK = "********";
 
 /** Newest first. */
-export function signingSecrets(credentials: Credentials, now: number): SigningSecret[] {
+export function signingSecrets(credentials: SigningSecrets, now: number): SigningSecret[] {
   return [credentials, ...credentials.oldSecrets.filter((old) => old.until > now)];
 }
 
+export function isSameSecret(a: SigningSecret, b: SigningSecret): boolean {
+  return a.secret === b.secret && a.plain === b.plain;
+}
+
 export function rotate(
-  credentials: Credentials,
-  secret: string,
+  { secret, plain, oldSecrets }: SigningSecrets,
+  next: SigningSecret,
   overlapMs: number,
   now: number,
-): Credentials {
-  const retired = [{ secret: credentials.secret, until: now + overlapMs }, ...credentials.oldSecrets];
-  const oldSecrets = overlapMs === 0 ? [] : retired.filter((old) => old.until > now && old.secret !== secret);
-  return { ...credentials, secret, oldSecrets };
+): SigningSecrets {
+  const retired = overlapMs === 0 ? [] : [{ secret, plain, until: now + overlapMs }, ...oldSecrets];
+  return {
+    secret: next.secret,
+    plain: next.plain,
+    oldSecrets: retired.filter((old) => old.until > now && !isSameSecret(old, next)),
+  };
 }
 
 /** The password is empty if the URL says that there is none, as `https://user:@host` does. */

@@ -1,3 +1,4 @@
+import type { Claim } from "./external-id.ts";
 import type { RoutingRule } from "./routing.ts";
 import { MINUTE_MS } from "./time.ts";
 
@@ -23,6 +24,8 @@ export interface RuleEntry {
   /** Absent if there is no room for it. */
   rule?: RoutingRule;
   changingSince?: number;
+  /** To its external id. */
+  claims?: Claim[];
 }
 
 /** Of a rule that format 1 stored. It is only in the entry, until it has been moved to its subscription. */
@@ -31,7 +34,7 @@ export const UNMOVED = 0;
 /** Every publish reads all of the copies. */
 const MAX_COPIED_BYTES = 4096;
 /** Longer than any request. */
-const CHANGE_ABANDONED_MS = MINUTE_MS;
+export const CHANGE_ABANDONED_MS = MINUTE_MS;
 
 export function nextRule({ eventTypes, filter }: RoutingRule, after: number, now: number): VersionedRule {
   return { eventTypes, filter, version: Math.max(now, after + 1) };
@@ -75,7 +78,7 @@ export function withMark(
   return entries.map((entry) => {
     if (entry.subscriptionKey !== subscriptionKey || entry.version > version) return entry;
     const rule = entry.version === version ? entry.rule : undefined;
-    return { subscriptionKey, version, rule, changingSince: now };
+    return { ...entry, version, rule, changingSince: now };
   });
 }
 
@@ -83,7 +86,8 @@ export function withMark(
 export function withCopies(entries: RuleEntry[], rules: Map<string, VersionedRule | undefined>): RuleEntry[] {
   const copied = entries.map((entry) => {
     const rule = rules.get(entry.subscriptionKey);
-    return rule && rule.version > entry.version ? entryOf(entry.subscriptionKey, rule) : entry;
+    if (!rule || rule.version <= entry.version) return entry;
+    return { ...entryOf(entry.subscriptionKey, rule), claims: entry.claims };
   });
   return copied.every((entry, index) => entry === entries[index]) ? entries : fitted(copied);
 }

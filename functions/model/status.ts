@@ -20,9 +20,8 @@ export function setStatus(subscription: Subscription, status: SubscriptionStatus
   );
 }
 
-/** A new URL starts with a clean record and, unless the subscription is disabled, must prove itself. */
+/** A new URL, or a mended login at the same one, starts with a clean record and, unless the subscription is disabled, must prove itself. */
 export function setUrl(subscription: Subscription, url: string, verify: boolean, now: number): Subscription {
-  if (url === subscription.url) return subscription;
   const urlVersion = subscription.urlVersion + 1;
   // A retry that had its catch-up at the old URL deserves one at the new, as it would after failed pings.
   const health = { ...cleanHealth(subscription, now), pingFailedAt: now };

@@ -1,3 +1,4 @@
+import type { TlsSummary } from "./certificate.ts";
 import { randomHex } from "./ids.ts";
 import type { ErrorCode } from "./outcome.ts";
 import type { RetryPolicy } from "./retry-policy.ts";
@@ -9,7 +10,10 @@ export const SUBSCRIPTION_STATUSES = ["PENDING", "ACTIVE", "ERROR", "DISABLED"] 
 export type SubscriptionStatus = (typeof SUBSCRIPTION_STATUSES)[number];
 
 export type NoticeType =
-  "reknock.subscription.failing" | "reknock.subscription.status_changed" | "reknock.webhook.failed";
+  | "reknock.subscription.failing"
+  | "reknock.subscription.status_changed"
+  | "reknock.webhook.failed"
+  | "reknock.certificate.expiring";
 
 export interface Notice {
   kind: "notice";
@@ -21,10 +25,14 @@ export interface Notice {
 }
 
 /**
- * Work that a change has made necessary: a notice, waking the endpoint's runner, or closing its webhooks. It is
- * stored in the same write as the change, so a crash cannot part the two. Each is safe to do twice.
+ * Work that a change has made necessary: a notice, waking the endpoint's runner, closing its webhooks, or seeing to PEMs
+ * that it has gained or lost. It is stored in the same write as the change, so a crash cannot part the two. Each is
+ * safe to do twice.
  */
-export type OutboxEntry = Notice | { kind: "wake" | "close"; id: string; at: number };
+export type OutboxEntry =
+  | Notice
+  | { kind: "wake" | "close"; id: string; at: number }
+  | { kind: "pems"; id: string; at: number; pemsId: string };
 
 /** A run of failures with no success in between. */
 export interface Outage {
@@ -79,7 +87,7 @@ export interface Subscription extends SubscriptionRef {
   tenantKey: string;
   /** Without its password. */
   url: string;
-  /** Goes up with each new URL, so that an answer from the old one says nothing about it. */
+  /** Goes up with each new URL or mended login, so that an answer from before says nothing about it. */
   urlVersion: number;
   /** It is DISABLED, and its URL has yet to answer a ping. */
   unproven?: true;
@@ -97,9 +105,15 @@ export interface Subscription extends SubscriptionRef {
   catchUp: boolean;
   /** The key of its format. Absent for the built-in `reknock`. */
   format?: string;
-  headerNames: string[];
-  /** Encrypted `Credentials`. */
+  externalId?: string;
+  tls?: TlsSummary;
+  /** Encrypted `Credentials`. The next four fields say what may be shown of them. */
   sealed: string;
+  headerNames: string[];
+  plainSecret?: true;
+  /** Set if it signs with Ed25519. */
+  publicKey?: string;
+  hasOAuth2?: true;
   status: SubscriptionStatus;
   statusChangedAt: number;
   createdAt: number;
@@ -135,6 +149,15 @@ export function wakeRunnerSoon(subscription: Subscription, now: number): Subscri
   return { ...subscription, outbox: [...others, { kind: "wake", id: `wake_${randomHex(12)}`, at: now }] };
 }
 
+export function withTls(subscription: Subscription, tls: TlsSummary | undefined, now: number): Subscription {
+  const [from, to] = [subscription.tls?.pemsId, tls?.pemsId];
+  const moved = from === to ? [] : [from, to].filter((pemsId) => pemsId !== undefined);
+  const entries = moved.map(
+    (pemsId): OutboxEntry => ({ kind: "pems", id: `pems_${randomHex(12)}`, at: now, pemsId }),
+  );
+  return { ...subscription, tls, outbox: [...subscription.outbox, ...entries] };
+}
+
 /** The URL as logs and notices may show it: its path or query is often a credential. */
 export function loggableUrl(url: string): string {
   return new URL(url).origin;
@@ -163,13 +186,14 @@ export function notify(
 /** The tombstone keeps no credentials. It stays long enough for its outbox and for late retries of a create. */
 export function markDeleted(subscription: Subscription, now: number): Subscription {
   const close: OutboxEntry = { kind: "close", id: `close_${subscription.key}`, at: now };
+  const bare = withTls(subscription, undefined, now);
   return {
-    ...subscription,
+    ...bare,
     deleted: true,
     sealed: "",
     listBy: undefined,
     pausedUntil: undefined,
-    outbox: [...subscription.outbox, close],
+    outbox: [...bare.outbox, close],
     expiresAt: now + 30 * DAY_MS,
   };
 }

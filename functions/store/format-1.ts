@@ -38,6 +38,7 @@ export function upgradeSubscription(item: Item): Subscription {
     health: {
       outage: since === undefined ? undefined : { since, webhooks: [], warned: health.warned },
       recoveredAt: health.recoveredAt,
+      pings: status === "PENDING" ? "failing" : undefined,
     },
     load: { slowness: health.timeouts, slow: health.timeouts >= SLOW_AFTER_TIMEOUTS || undefined },
     heldSince: status === "ACTIVE" ? undefined : statusChangedAt,

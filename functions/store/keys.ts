@@ -149,7 +149,10 @@ export function partitionsOf(tenantId: string): string[] {
   ];
 }
 
-export const DUE_PARTITIONS = each(DUE_SHARDS, String);
+/** Failing subscriptions that have work due. `failing.ts` says why they are apart. */
+export const FAILING_WITH_WORK = "failing";
+
+export const DUE_PARTITIONS = [...each(DUE_SHARDS, String), FAILING_WITH_WORK];
 
 export function duePartition(randomKey: string): string {
   return String(shardOf(randomKey, DUE_SHARDS));
@@ -159,6 +162,8 @@ const TIMER_KIND_OF: Record<string, Timer["kind"]> = {
   [PREFIX.webhook]: "webhook",
   [PREFIX.job]: "job",
   [PREFIX.runner]: "runner",
+  [PREFIX.tls]: "certificate",
+  [PREFIX.certificate]: "certificate",
 };
 
 /** The timer for an item in the due index. */

@@ -51,14 +51,16 @@ const MAX_ROUNDS = 40;
 /**
  * Reads, changes and swaps until that holds, so two changes at once never undo each other. A round is lost
  * only to another writer's success. `change` may run many times; returning its argument means "no change".
+ * A record that the caller has just read or written, `known`, saves the first read.
  */
 export async function revise<T>(
   read: () => Promise<T | undefined>,
   change: (record: T) => T | Promise<T>,
   write: (record: T) => Promise<T | undefined>,
+  known?: T,
 ): Promise<{ before: T; after: T } | undefined> {
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const before = await read();
+    const before = round === 0 && known ? known : await read();
     if (!before) return undefined;
     const changed = await change(before);
     const after = changed === before ? before : await write(changed);

@@ -1,3 +1,4 @@
+import { failingRankOf } from "../model/failing.ts";
 import {
   dueAtOf,
   type Subscription,
@@ -5,13 +6,20 @@ import {
   type SubscriptionStatus,
 } from "../model/subscription.ts";
 import { EVERYTHING } from "./expressions.ts";
+import { dueAttributes } from "./failing.ts";
 import { upgradeSubscription } from "./format-1.ts";
 import { fieldsOf } from "./items.ts";
-import { duePartition, keys, tenantIdOf } from "./keys.ts";
+import { keys, tenantIdOf } from "./keys.ts";
 import { swap } from "./revisions.ts";
 import { STATE_INDEX } from "./schema.ts";
-import { take } from "./streams.ts";
+import { merge, take } from "./streams.ts";
 import type { Table } from "./table.ts";
+
+/** Format 1's items have partitions to themselves, so that they can be found without reading all the others. */
+const STATUS_PARTITION = {
+  current: (status: SubscriptionStatus): string => `status#${status}`,
+  format1: (status: SubscriptionStatus): string => `subscriptions#${status}`,
+};
 
 /** Tombstones too. */
 export async function readSubscriptionRecord(
@@ -20,7 +28,7 @@ export async function readSubscriptionRecord(
 ): Promise<Subscription | undefined> {
   const item = await table.get(keys.subscription(ref.tenantId, ref.key));
   if (!item) return undefined;
-  const { dueAt, rule, ...fields } = item;
+  const { dueAt, held, rule, ...fields } = item;
   if (!item.load) return upgradeSubscription(fields);
   return { ...fieldsOf<Subscription>(fields), rule: rule && JSON.parse(rule as string) };
 }
@@ -39,14 +47,13 @@ export function saveSubscription(
   subscription: Subscription,
 ): Promise<Subscription | undefined> {
   const { tenantId, key, tenantKey, status, deleted } = subscription;
-  const dueAt = dueAtOf(subscription);
   return swap(table, subscription, (next) => ({
     ...next,
     // As text, since DynamoDB refuses numbers that JSON allows, such as 1e-200.
     rule: JSON.stringify(next.rule),
     ...keys.subscription(tenantId, key),
-    ...(dueAt === undefined ? {} : { dueAt, due_pk: duePartition(key) }),
-    ...(deleted ? {} : { state_pk: `subscriptions#${status}`, state_sk: `${tenantKey}#${key}` }),
+    ...dueAttributes(key, dueAtOf(next), failingRankOf(next)),
+    ...(deleted ? {} : { state_pk: STATUS_PARTITION.current(status), state_sk: `${tenantKey}#${key}` }),
   }));
 }
 
@@ -56,22 +63,34 @@ export interface Listed extends SubscriptionRef {
   position: string;
 }
 
-/** Candidates from every tenant, in order of tenant. */
-export async function listByStatus(
-  table: Table,
-  status: SubscriptionStatus,
-  page: { after?: string; size: number },
-): Promise<Listed[]> {
+interface Page {
+  after?: string;
+  size: number;
+}
+
+async function* scanStatus(table: Table, partition: string, page: Page): AsyncGenerator<Listed> {
   const from = page.after ? `${page.after}!` : EVERYTHING.from;
-  const query = {
-    index: STATE_INDEX,
-    partition: `subscriptions#${status}`,
-    ...EVERYTHING,
-    from,
-    pageSize: page.size,
-  };
-  return (await take(table.query(query), page.size)).map((item) => {
+  const query = { index: STATE_INDEX, partition, ...EVERYTHING, from, pageSize: page.size };
+  for await (const item of table.query(query)) {
     const tenantKey = item.tenantKey as string;
-    return { tenantId: tenantIdOf(item), key: item.sk, tenantKey, position: `${tenantKey}#${item.sk}` };
-  });
+    yield { tenantId: tenantIdOf(item), key: item.sk, tenantKey, position: `${tenantKey}#${item.sk}` };
+  }
+}
+
+/** Candidates from every tenant, in order of tenant. */
+export async function listByStatus(table: Table, status: SubscriptionStatus, page: Page): Promise<Listed[]> {
+  const scans = Object.values(STATUS_PARTITION).map((partition) =>
+    scanStatus(table, partition(status), page),
+  );
+  const listed: Listed[] = [];
+  for await (const one of merge(scans, (a, b) => a.position < b.position)) {
+    // While the index lags, one that has just been upgraded is in both.
+    if (one.position !== listed.at(-1)?.position && listed.push(one) === page.size) break;
+  }
+  return listed;
+}
+
+/** Only those that are still stored as format 1 left them. */
+export function listFormat1ByStatus(table: Table, status: SubscriptionStatus, page: Page): Promise<Listed[]> {
+  return take(scanStatus(table, STATUS_PARTITION.format1(status), page), page.size);
 }

@@ -1,16 +1,11 @@
-import { together } from "../async/together.ts";
 import type { RoutingRule } from "../model/routing.ts";
 import { type RuleEntry, UNMOVED } from "../model/rule-copies.ts";
 import { PLATFORM_ID, PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
-import { type Condition, EVERYTHING } from "./expressions.ts";
+import type { Condition } from "./expressions.ts";
 import { fieldsOf, type Item } from "./items.ts";
-import { type Key, keys } from "./keys.ts";
+import { type Key, keys, TENANT_DIRECTORY } from "./keys.ts";
 import { newRevision, revise, swap } from "./revisions.ts";
-import { STATE_INDEX } from "./schema.ts";
-import { take } from "./streams.ts";
 import type { Table } from "./table.ts";
-
-const DIRECTORY = "tenants";
 
 /** It exists from the start, and is stored once something about it changes. */
 const BUILT_IN: Tenant = {
@@ -58,7 +53,7 @@ export async function readOwner(
 }
 
 function saveTenant(table: Table, tenant: Tenant): Promise<Tenant | undefined> {
-  const listing = tenant.key === PLATFORM_TENANT ? {} : { state_pk: DIRECTORY, state_sk: tenant.key };
+  const listing = tenant.key === PLATFORM_TENANT ? {} : { state_pk: TENANT_DIRECTORY, state_sk: tenant.key };
   return swap(table, tenant, (next) => ({ ...toItem(next), ...listing }));
 }
 
@@ -73,9 +68,10 @@ export async function changeTenant(
   table: Table,
   { key, id: tenantId }: Tenant,
   change: (tenant: Tenant) => Tenant,
+  { known }: { known?: Tenant } = {},
 ): Promise<Tenant | undefined> {
   const read = (): Promise<Tenant | undefined> => readOwner(table, { tenantKey: key, tenantId });
-  return (await revise(read, change, (next) => saveTenant(table, next)))?.after;
+  return (await revise(read, change, (next) => saveTenant(table, next), known))?.after;
 }
 
 /** The key may have been used again since. */
@@ -93,21 +89,4 @@ export async function removeTenant(table: Table, tenantKey: string, tenantId: st
 
 export async function removeTombstone(table: Table, tenantKey: string, tenantId: string): Promise<void> {
   await table.delete(keys.tenant(tenantKey), isStillIn(tenantId));
-}
-
-/** In key order. `after` is the key that the next page starts after, if there may be one. */
-export async function listTenants(
-  table: Table,
-  page: { after?: string; size: number },
-): Promise<{ tenants: Tenant[]; after?: string }> {
-  const from = page.after ? `${page.after}!` : EVERYTHING.from;
-  const query = { index: STATE_INDEX, partition: DIRECTORY, ...EVERYTHING, from, pageSize: page.size + 1 };
-  const tenantKeys = (await take(table.query(query), page.size + 1)).map(({ pk }) =>
-    pk.slice(pk.indexOf("#") + 1),
-  );
-  const tenants = await together(tenantKeys.slice(0, page.size).map((key) => readTenant(table, key)));
-  return {
-    tenants: tenants.filter((tenant) => tenant !== undefined),
-    after: tenantKeys.length > page.size ? tenantKeys[page.size - 1] : undefined,
-  };
 }

@@ -4,11 +4,12 @@ import { armSubscription, changeSubscription } from "../endpoints/change.ts";
 import { startJob } from "../jobs/start.ts";
 import { withTenantPause } from "../model/pause.ts";
 import { dueAtOf, type OutboxEntry, type Subscription, type SubscriptionRef } from "../model/subscription.ts";
-import { PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
-import { publish } from "../publish/publish.ts";
+import type { Tenant } from "../model/tenant.ts";
 import { readSubscriptionRecord } from "../store/subscriptions.ts";
-import { readOwner, readTenant } from "../store/tenants.ts";
-import { concludeCreate } from "./manage.ts";
+import { readOwner } from "../store/tenants.ts";
+import { concludeCreate } from "./create.ts";
+import { publishNotice } from "./notices.ts";
+import { settlePems } from "./wake-certificate.ts";
 
 async function carryOut(
   call: DispatchContext,
@@ -21,11 +22,10 @@ async function carryOut(
       return wakeRunnerNow(call, subscription);
     case "close":
       return startJob(call, { tenant, kind: "close", key: entry.id, subscriptionKey: subscription.key });
-    case "notice": {
-      const platform = await readTenant(call.table, PLATFORM_TENANT);
-      const notice = { id: entry.id, type: entry.type, occurredAt: entry.at, data: Buffer.from(entry.data) };
-      if (platform) await publish(call, platform, notice, "deferred");
-    }
+    case "notice":
+      return publishNotice(call, entry);
+    case "pems":
+      return settlePems(call, subscription, entry.pemsId);
   }
 }
 

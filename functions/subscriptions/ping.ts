@@ -1,9 +1,12 @@
 import type { DispatchContext } from "../dispatch/context.ts";
 import { pingFor } from "../model/event.ts";
+import { isPaused } from "../model/flow.ts";
 import type { Subscription } from "../model/subscription.ts";
 import type { Tenant } from "../model/tenant.ts";
 import type { Webhook } from "../model/webhook.ts";
 import { publish } from "../publish/publish.ts";
+import { readSubscription } from "../store/subscriptions.ts";
+import { bestEffort } from "../telemetry/telemetry.ts";
 
 /** A ping that a person asked for. It is an event with one webhook, so it shows in the log. */
 export async function pingNow(
@@ -13,4 +16,21 @@ export async function pingNow(
 ): Promise<Webhook | undefined> {
   const published = await publish(call, tenant, { ...pingFor(key), pingTo: key }, "forced");
   return published.result === "conflict" ? undefined : published.webhooks[0];
+}
+
+/** Pings a URL that has just been saved. The save stands whatever happens, and automatic pings stand behind this one. */
+export async function pingAndRead(
+  call: DispatchContext,
+  tenant: Tenant,
+  stored: Subscription,
+): Promise<Subscription> {
+  if (isPaused(stored)) return stored;
+  await bestEffort(call, "ping", pingNow(call, tenant, stored));
+  const pinged = await bestEffort(
+    call,
+    "read subscription",
+    readSubscription(call.table, tenant.id, stored.key),
+  );
+  // The caller must not be given a version whose settings are someone else's.
+  return pinged?.version === stored.version ? pinged : stored;
 }

@@ -152,7 +152,8 @@ test.for([0, 1, 2, 3, 4])(
 
     reknock.aws.reset();
     await tenant.publish({ event_type: "unwanted" });
-    expect(reknock.aws.calls.map(({ operation }) => operation)).toEqual(["GetItem", "PutItem"]);
+    // The tenant alone is read. The event is stored, and listed as unmatched.
+    expect(reknock.aws.calls.map(({ operation }) => operation)).toEqual(["GetItem", "PutItem", "PutItem"]);
   },
 );
 

@@ -80,8 +80,11 @@ export const SUBSCRIPTION_ANSWERS = {
     secret: secret.describe(
       "What the receiver verifies with: for Ed25519, the public key. Empty in a dry run.",
     ),
-    result: z.enum(["created", "updated", "unchanged"]).describe("In a dry run, what it would be."),
-    changed: z.array(z.string()).describe("The settings that differed, if it was updated."),
+    result: z
+      .enum(["created", "updated", "unchanged"])
+      .optional()
+      .describe("With an external_id, or in a dry run, where it is what would happen."),
+    changed: z.array(z.string()).optional().describe("With `result`: the settings that differed."),
   }),
   SubscriptionList: z.object({
     data: z.array(

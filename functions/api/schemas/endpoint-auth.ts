@@ -11,7 +11,7 @@ export const certificateKey = z
   .toLowerCase()
   .regex(/^[a-z0-9][a-z0-9_.-]{0,63}$/, "must be 1-64 of a-z 0-9 _ . - and start with a letter or digit");
 
-const pem = z.string().max(MAX_PEM_LENGTH);
+const pem = z.string().trim().max(MAX_PEM_LENGTH);
 
 export const tls = z.strictObject({
   ca: pem.nullish().describe("PEM. Trusted in place of the public roots."),

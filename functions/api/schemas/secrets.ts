@@ -3,6 +3,7 @@ import { isSigningSecret, readPrivateKey, SIGNINGS } from "../../model/signature
 import { word } from "../../requests/fields.ts";
 
 const MAX_PLAIN_SECRET_BYTES = 256;
+export const DEFAULT_OVERLAP_SECONDS = 86_400;
 
 function faultOfSecret(text: string): string {
   if (text.startsWith("whpk_")) return "is a public key; give the private one, which starts with whsk_";
@@ -43,5 +44,5 @@ export const rotateRequest = z.strictObject({
     .int()
     .min(0)
     .max(30 * 86_400)
-    .default(86_400),
+    .default(DEFAULT_OVERLAP_SECONDS),
 });

@@ -5,6 +5,7 @@ import { SUBSCRIPTION_STATUSES } from "../../model/subscription.ts";
 import { directoryPage, flag, time, word } from "../../requests/fields.ts";
 import { headers, url } from "./destination.ts";
 import { oauth2, tls } from "./endpoint-auth.ts";
+import { formatKey } from "./formats.ts";
 import { eventTypes, filter } from "./routing.ts";
 import { secretFields } from "./secrets.ts";
 
@@ -32,7 +33,7 @@ const settings = {
   description: z.string().max(1000).nullish(),
   verify: z.boolean().default(true).describe("With false, a new URL is ACTIVE at once, with no ping."),
   status: word(["ACTIVE", "DISABLED"]).optional(),
-  format: z.string().trim().toLowerCase().min(1).max(64).optional().describe("A format's key."),
+  format: formatKey.optional(),
   external_id: externalId.nullish(),
   ...secretFields,
   tls: tls.nullish().describe("A member that is left out stays as it is, and null clears it."),

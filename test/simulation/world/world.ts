@@ -160,7 +160,11 @@ export class World {
   /** When the first open work in the table is due. */
   nextDueAt() {
     let dueAt = Number.POSITIVE_INFINITY;
-    for (const item of this.dynamodb.indexes.due.items()) dueAt = Math.min(dueAt, Number(item.dueAt.N));
+    for (const item of this.dynamodb.indexes.due.items()) {
+      // A failing subscription has its rank in `dueAt`.
+      const at = item.due_pk.S.startsWith("failing") ? item.held : item.dueAt;
+      dueAt = Math.min(dueAt, Number(at?.N ?? dueAt));
+    }
     return dueAt;
   }
 
