@@ -1,7 +1,7 @@
-import { flowOf, holdsQueue, triggerOf } from "../model/flow.ts";
+import { flowOf, holdsQueue, isPaused, triggerOf } from "../model/flow.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { SECOND_MS } from "../model/time.ts";
-import { isOpen, lease, leasedUntil, park, type Webhook } from "../model/webhook.ts";
+import { fail, isOpen, lease, leasedUntil, park, type Webhook } from "../model/webhook.ts";
 import { belongsToRunner } from "../store/webhook-items.ts";
 import { announceAndSave, wakeRunnerNow } from "./announce.ts";
 import { type Leased, mayStart, presentationOf, recordAttempt, sendAttempt, timeoutMsOf } from "./attempt.ts";
@@ -43,9 +43,12 @@ function isDirect(subscription: Subscription, now: number): boolean {
 export async function stage(call: DispatchContext, work: Work): Promise<Leased | undefined> {
   const { subscription, message } = work;
   const now = call.clock.now();
-  const leasing = goesNow(call, work);
+  // A ping is never held, so a pause ends one that was replayed, or left waiting by a crash.
+  const isRefused = work.webhook.ping && isPaused(subscription);
+  const leasing = !isRefused && goesNow(call, work);
   if (leasing) call.socketsLeft--;
-  const next = leasing ? lease(work.webhook, timeoutMsOf(subscription), now) : park(work.webhook, now);
+  const unsent = isRefused ? fail(work.webhook, "cancelled", now) : park(work.webhook, now);
+  const next = leasing ? lease(work.webhook, timeoutMsOf(subscription), now) : unsent;
   const webhook = await announceAndSave(call, subscription, next);
   if (!webhook && leasing) call.socketsLeft++;
   return (
