@@ -41,7 +41,15 @@ export async function startCancellation(
   range: IdRange,
 ): Promise<string> {
   const key = randomUUID();
-  const cancellation = { ...selector, batch: [], batches: 0, cancelled: 0, alreadySent: 0 };
+  // The index can miss a webhook that has just moved in it, so one pass is not enough to say that all are stopped.
+  const cancellation = {
+    ...selector,
+    busy: !namesEvents(selector),
+    batch: [],
+    batches: 0,
+    cancelled: 0,
+    alreadySent: 0,
+  };
   await startJob(call, {
     tenant: { id: PLATFORM_ID, key: PLATFORM_TENANT },
     kind: "cancel",
@@ -155,7 +163,7 @@ async function findNext(
     }
     case "first attempts": {
       const webhooks = await firstAttemptsOf(call, work, job.range);
-      const busy = webhooks.length > PAGE_SIZE;
+      const busy = work.busy || webhooks.length > PAGE_SIZE;
       return { batch: eventsOf(webhooks.slice(0, PAGE_SIZE)), busy, position: { stage: "unsent" } };
     }
     case "unsent":

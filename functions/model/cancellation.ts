@@ -35,7 +35,7 @@ export interface Cancellation extends Selector {
   batches: number;
   /** Where the batch after that is to be found. Absent at the start of a pass. */
   position?: Position;
-  /** This pass has met an attempt under way, and must be made again. */
+  /** This pass must be made again, for instance because it has met an attempt under way. */
   busy?: boolean;
   cancelled: number;
   alreadySent: number;

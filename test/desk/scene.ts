@@ -36,7 +36,7 @@ export async function startDesk({ refuse = [], subscription = {}, ...options } =
     async cancel(selector) {
       const dryRun = (await admin.post("/v1/cancellations", { ...selector, dry_run: true })).body;
       const { body } = await admin.post("/v1/cancellations", selector);
-      await reknock.advance(0);
+      await reknock.advance(3 * SECOND);
       return { ...dryRun, ...(await jobOf(body)) };
     },
   };
