@@ -59,7 +59,6 @@ export async function sendAttempt(
     message,
     webhookKey,
     attemptNumber,
-    sequenceNumber: webhook.order?.number,
   });
   call.telemetry.log("attempt", {
     tenant: webhook.tenantKey,

@@ -3,8 +3,10 @@ import { CREATE_ABANDONED_MS, type Subscription, type SubscriptionRef } from "..
 import { take } from "../store/streams.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import { readOwner } from "../store/tenants.ts";
-import { removeUse, type Shared, saveUse, scanUses, type Use } from "../store/uses.ts";
+import { positionOf, removeUse, type Shared, saveUse, scanUses, type Use } from "../store/uses.ts";
 import type { EndpointContext } from "./context.ts";
+
+const PAGE_SIZE = 100;
 
 const NAMED: Record<Shared["kind"], (subscription: Subscription) => string | undefined> = {
   format: ({ format }) => format,
@@ -29,17 +31,30 @@ async function userOf(call: EndpointContext, shared: Shared, use: Use): Promise<
   return undefined;
 }
 
+/** Some of the subscriptions that name it. `after` goes on to the rest, if there may be more. */
+export async function listUsers(
+  call: EndpointContext,
+  shared: Shared,
+  after?: string,
+): Promise<{ users: Subscription[]; after?: string }> {
+  const uses = await take(scanUses(call.table, shared, after), PAGE_SIZE);
+  const users = await together(uses.map((use) => userOf(call, shared, use)));
+  const last = uses[PAGE_SIZE - 1];
+  return { users: users.filter((user) => user !== undefined), after: last && positionOf(last) };
+}
+
 /** Some subscription that names it, and that `matches`. */
 export async function findUser(
   call: EndpointContext,
   shared: Shared,
   matches = (_user: Subscription): boolean => true,
 ): Promise<Subscription | undefined> {
-  const uses = scanUses(call.table, shared);
-  for (let page = await take(uses, 100); page.length > 0; page = await take(uses, 100)) {
-    const users = await together(page.map((use) => userOf(call, shared, use)));
-    const user = users.find((one) => one && matches(one));
+  let after: string | undefined;
+  do {
+    const page = await listUsers(call, shared, after);
+    const user = page.users.find(matches);
     if (user) return user;
-  }
+    after = page.after;
+  } while (after);
   return undefined;
 }

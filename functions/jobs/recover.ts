@@ -13,13 +13,12 @@ import { noteJobResult } from "../store/job-results.ts";
 import { readPlanned, readWebhook } from "../store/webhooks.ts";
 import { nextCandidates } from "./candidates.ts";
 
-/** Chooses the replay for a dead letter, and returns the work of making it. */
-async function planRecovery(
+async function recoverOne(
   call: DispatchContext,
   job: Job,
   subscription: Subscription,
   id: string,
-): Promise<(() => Promise<void>) | undefined> {
+): Promise<void> {
   const { table, clock } = call;
   const found = await readWebhook(table, job.tenantId, id);
   if (found?.state.kind !== "failed" || found.ping) return;
@@ -42,10 +41,8 @@ async function planRecovery(
     job: jobKeyOf(dead.recoveredBy ?? job.key),
     overrides: dead.overrides,
   };
-  return async () => {
-    const [webhook] = made ? [made] : await replay(call, event, [planned], "deferred");
-    if (webhook) await noteJobResult(table, webhook, clock.now());
-  };
+  const [webhook] = made ? [made] : await replay(call, event, [planned], "deferred");
+  if (webhook) await noteJobResult(table, webhook, clock.now());
 }
 
 /** Queues replays of the next few of a subscription's dead letters. Its runner sends them. */
@@ -56,8 +53,6 @@ export async function recoverStep(
 ): Promise<Job> {
   if (!subscription) return finish(job, call.clock.now());
   const { ids, cursor } = await nextCandidates(call, job, ["failed"], STEP_SIZE);
-  const recoveries = await together(ids.map((id) => planRecovery(call, job, subscription, id)));
-  // They start in the order of their events, which those of one ordering key then keep.
-  await together(recoveries.map((recover) => recover?.()));
+  await together(ids.map((id) => recoverOne(call, job, subscription, id)));
   return advance(job, cursor, call.clock.now());
 }

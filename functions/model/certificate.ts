@@ -51,6 +51,8 @@ export interface StoredCertificate extends CertificateRef {
   savedAt: number;
   /** Its subscription may not name it yet. If that is still so at this time, the change has crashed. */
   attachBy?: number;
+  /** It has replaced another, and its failing endpoints after this position have yet to be checked. */
+  recheckAfter?: string;
   /** Of the last notice that the platform was sent. */
   warnedDays?: number;
   rev?: string;
@@ -65,6 +67,7 @@ function warningsLeft({ facts, warnedDays }: StoredCertificate): { days: number;
 }
 
 export function certificateDueAt(certificate: StoredCertificate): number | undefined {
+  if (certificate.recheckAfter !== undefined) return certificate.savedAt;
   const at = certificate.attachBy ?? warningsLeft(certificate)[0]?.at;
   // A warning's time can be long past when the certificate is saved, and that is no lateness of ours.
   return at === undefined ? undefined : Math.max(at, certificate.savedAt);

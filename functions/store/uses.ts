@@ -14,17 +14,21 @@ export interface Use extends SubscriptionRef {
   at: number;
 }
 
-function keyOf(shared: Shared, { tenantId, key }: SubscriptionRef): Key {
-  return keys[shared.kind](`uses#${shared.key}`, `${tenantId}#${key}`);
+function keyOf(shared: Shared, ref: SubscriptionRef): Key {
+  return keys[shared.kind](`uses#${shared.key}`, positionOf(ref));
 }
 
 export async function saveUse(table: Table, shared: Shared, use: Use): Promise<void> {
   await table.put({ ...keyOf(shared, use), at: use.at });
 }
 
-export async function* scanUses(table: Table, shared: Shared): AsyncGenerator<Use> {
+export function positionOf({ tenantId, key }: SubscriptionRef): string {
+  return `${tenantId}#${key}`;
+}
+
+export async function* scanUses(table: Table, shared: Shared, after = ""): AsyncGenerator<Use> {
   const { pk: partition } = keyOf(shared, { tenantId: "", key: "" });
-  for await (const item of table.query({ partition, ...EVERYTHING, pageSize: 100 })) {
+  for await (const item of table.query({ partition, ...EVERYTHING, from: `${after}!`, pageSize: 100 })) {
     const [tenantId = "", key = ""] = item.sk.split("#");
     yield { tenantId, key, at: item.at as number };
   }

@@ -30,10 +30,11 @@ export async function putCertificate(
   const revised = await revise<StoredCertificate>(
     async () => (await readCertificate(call.table, ref)) ?? draft,
     async (current) => {
-      if (current.rev === undefined || current.facts?.fingerprint !== facts.fingerprint)
-        return { ...draft, rev: current.rev };
+      if (current.rev === undefined) return { ...draft };
+      const renewed = { ...draft, rev: current.rev, recheckAfter: "" };
+      if (current.facts?.fingerprint !== facts.fingerprint) return renewed;
       const hasSameChain = (await openPems(call, current)).cert === given.cert;
-      return hasSameChain ? current : { ...draft, rev: current.rev, warnedDays: current.warnedDays };
+      return hasSameChain ? current : { ...renewed, warnedDays: current.warnedDays };
     },
     (next) => saveCertificate(call.table, next),
   );

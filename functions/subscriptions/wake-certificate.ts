@@ -1,6 +1,8 @@
+import { together } from "../async/together.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { pemsRef } from "../endpoints/certificates.ts";
-import { fenceSubscription } from "../endpoints/change.ts";
+import { changeSubscription, fenceSubscription } from "../endpoints/change.ts";
+import { listUsers } from "../endpoints/uses.ts";
 import {
   type CertificateOwner,
   certificateDueAt,
@@ -9,7 +11,9 @@ import {
   type StoredCertificate,
   warningDue,
 } from "../model/certificate.ts";
-import type { Subscription } from "../model/subscription.ts";
+import { failingRankOf } from "../model/failing.ts";
+import { withHealth } from "../model/health.ts";
+import { type Subscription, wakeRunnerSoon } from "../model/subscription.ts";
 import { readCertificate, removeCertificate, saveCertificate } from "../store/certificates.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import { publishNotice } from "./notices.ts";
@@ -38,23 +42,34 @@ async function findOwner(
   return undefined;
 }
 
+/** The old certificate may be why they fail, so their next check is now. Returns where to go on, if there are more. */
+async function recheckSome(call: DispatchContext, key: string, after: string): Promise<string | undefined> {
+  const page = await listUsers(call, { kind: "certificate", key }, after);
+  const checkNow = (current: Subscription): Subscription =>
+    failingRankOf(current) === undefined
+      ? current
+      : wakeRunnerSoon(withHealth(current, { checkedAt: undefined }), call.clock.now());
+  await together(page.users.map((known) => changeSubscription(call, known, checkNow, { known })));
+  return page.after;
+}
+
 /** Serves a certificate's timer. The notice is published before it is written down as sent, so no crash loses it. */
 export async function wakeCertificate(call: DispatchContext, scope: string, name: string): Promise<void> {
   const certificate = await readCertificate(call.table, { scope, name });
   const owner = certificate && (await findOwner(call, certificate));
   if (!certificate || !owner) return;
-  const { facts, attachBy, warnedDays } = certificate;
+  const { facts, attachBy, recheckAfter, warnedDays } = certificate;
   const now = call.clock.now();
   const days = warningDue(certificate, now);
   if (facts && days) await publishNotice(call, expiryNotice(owner, facts, days, now));
-  const saved =
-    days || attachBy !== undefined
-      ? await saveCertificate(call.table, {
-          ...certificate,
-          attachBy: undefined,
-          warnedDays: days ?? warnedDays,
-        })
-      : certificate;
+  const next = {
+    ...certificate,
+    attachBy: undefined,
+    recheckAfter: recheckAfter === undefined ? undefined : await recheckSome(call, name, recheckAfter),
+    warnedDays: days ?? warnedDays,
+  };
+  const hasChanged = (days ?? attachBy ?? recheckAfter) !== undefined;
+  const saved = hasChanged ? await saveCertificate(call.table, next) : certificate;
   if (saved) await armCertificate(call, saved);
 }
 

@@ -67,6 +67,15 @@ describe("creating with an external_id that exists", () => {
     expect(JSON.stringify(auditsOf(reknock))).not.toMatch(/typo|right/);
   });
 
+  test("knows it as an integer, with spaces around it, or as a UUID in capitals", async () => {
+    const { post } = await start();
+    const uuid = "6f9619ff-8b86-4011-b42d-00c04fc964ff";
+    const statuses = [];
+    for (const external_id of [42, " 42 ", uuid, uuid.toUpperCase(), "ep", "EP", 2 ** 53])
+      statuses.push((await post({ external_id })).status);
+    expect(statuses).toEqual([201, 200, 201, 200, 201, 201, 400]);
+  });
+
   test("works in a full tenant, and only within its own", async () => {
     const { reknock, tenant, receiver, post } = await start();
     for (let n = 0; n < 50; n++) await post({ external_id: `ep_${n}` });

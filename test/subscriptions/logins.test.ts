@@ -206,6 +206,18 @@ describe("one of the platform's certificates", () => {
     expect(auditsOf(reknock).filter(({ certificate }) => certificate === "bank")).toHaveLength(3);
   });
 
+  test("has its failing endpoints tried at once when it is replaced", async () => {
+    const { reknock, tenant, bank, subscription } = await startAttached();
+    bank.answer = ({ client }) => (client === "globex" ? 200 : 403);
+    await tenant.patch(subscription.path, { retry_policy: [86_400] });
+    const { webhooks } = await tenant.publish();
+    await reknock.advance(10 * MINUTE);
+    await reknock.admin.put(CERTIFICATE, pemsOf(pki().globex));
+    await reknock.advance(2 * SECOND);
+    expect((await tenant.webhook(webhooks[0])).status).toBe("sent");
+    expect((await reknock.sweep()).armed).toBe(0);
+  });
+
   test("stays through a tenant's other changes, and is never the tenant's to aim", async () => {
     const { tenant, bank, subscription, adminPatch } = await startAttached();
     const own = await startIssuer();

@@ -19,7 +19,6 @@ const REFUSALS = {
   disabled: "subscriptionDisabled",
   paused: "paused",
   tenantPaused: "tenantPaused",
-  behind: "webhookBehind",
 } as const;
 
 /** A subscription's own headers and logins are never shown again, so whoever makes the request fills them in. */
@@ -86,7 +85,6 @@ export const webhookRoutes: Route[] = [
         message,
         webhookKey,
         attemptNumber: attemptsMade(webhook) + 1,
-        sequenceNumber: webhook.order?.number,
       });
       if (basicLogin(signed.url, presentation.credentials)) signed.headers.authorization = `Basic ${MASK}`;
       audit(call, "webhook.signed", { tenant: tenant.key, webhook: webhookKey });

@@ -9,7 +9,7 @@ import { formatKey } from "./formats.ts";
 import { eventTypes, filter } from "./routing.ts";
 import { secretFields } from "./secrets.ts";
 
-const externalId = z
+const externalIdText = z
   .string()
   .trim()
   .min(1)
@@ -17,6 +17,12 @@ const externalId = z
   .regex(/^[^\p{Cc}\p{Surrogate}]*$/u, "must be text on one line")
   .overwrite(canonicalKey)
   .describe("The platform's own name for it, unique in the tenant.");
+
+/** Platforms' ids are often integers. */
+const externalId: z.ZodType<string, string> = z.preprocess(
+  (input: string) => (Number.isSafeInteger(input) ? String(input) : input),
+  externalIdText,
+);
 
 const settings = {
   event_types: eventTypes.optional(),
@@ -30,11 +36,6 @@ const settings = {
     .boolean()
     .optional()
     .describe("With false, retries keep to their schedule when an outage ends."),
-  ordered: z
-    .boolean()
-    .optional()
-    .describe("With true, the events of one ordering_key come one at a time, in order."),
-  accepts_examples: z.boolean().optional().describe("With true, a test may send it an event type's example."),
   description: z.string().max(1000).nullish(),
   verify: z.boolean().default(true).describe("With false, a new URL is ACTIVE at once, with no ping."),
   status: word(["ACTIVE", "DISABLED"]).optional(),
