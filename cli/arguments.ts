@@ -43,7 +43,7 @@ export function words(text: string, earlier: string[] = []): string[] {
 
 const UNIT_MS: Record<string, number> = { "": SECOND_MS, s: SECOND_MS, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 
-function durationMs(text: string): number | undefined {
+export function durationMs(text: string): number | undefined {
   const [, count, unit = ""] = /^(\d{1,7}) ?([smhd]?)$/i.exec(text.trim()) ?? [];
   return count === undefined ? undefined : Number(count) * (UNIT_MS[unit.toLowerCase()] as number);
 }

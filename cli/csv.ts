@@ -19,11 +19,14 @@ const FIELDS: (keyof Webhook)[] = [
   "replay_of",
 ];
 
+/** Some spreadsheets split at semicolons or tabs instead of commas, and some readers trim what is not quoted. */
+export function quoteCell(text: string): string {
+  return /[",;\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
 /** A spreadsheet runs a cell that begins like a formula, even in quotes. After an apostrophe it is text. */
 export function csvCell(text: string): string {
-  const inert = /^\s*[=+\-@]/.test(text) ? `'${text}` : text;
-  // Some spreadsheets split at semicolons or tabs instead of commas.
-  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+  return quoteCell(/^\s*[=+\-@]/.test(text) ? `'${text}` : text);
 }
 
 function writeRow(cells: string[]): Promise<void> {

@@ -29,6 +29,10 @@ export function print(line: string): Promise<void> {
   return write(`${plain(line)}\n`);
 }
 
+export async function printLines(text: string): Promise<void> {
+  for (const line of text.split(/\r?\n/)) await print(line);
+}
+
 export function note(line: string): void {
   process.stderr.write(`${plain(line)}\n`);
 }
@@ -79,6 +83,11 @@ export function printTable<Row>(rows: Row[], columns: Columns<Row>): Promise<voi
 
 export function printFields(record: object): Promise<void> {
   return printGrid(Object.entries(record).map(([name, value]) => [name, cell(value)]));
+}
+
+/** For a command that we print for someone to run. Ids can hold any of the shell's own characters. */
+export function shellWord(text: string): string {
+  return /^[\w.:@+/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 export function counted(count: number, noun: string): string {

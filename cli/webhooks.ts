@@ -65,7 +65,10 @@ export async function findWebhookOrEvent(
   const unless = (code: string) => (error: unknown) => {
     if (!(error instanceof ReknockError && error.code === code)) throw error;
   };
-  const webhook = await client.getWebhook({ ...scope, webhook_key: id }).catch(unless(WEBHOOK_NOT_FOUND));
+  // Many an event's id could not even stand in the path of a webhook.
+  const webhook =
+    /^\s*[\w-]+\s*$/.test(id) &&
+    (await client.getWebhook({ ...scope, webhook_key: id }).catch(unless(WEBHOOK_NOT_FOUND)));
   if (webhook) return { webhook };
   const event = await client.getEvent({ ...scope, event_id: id }).catch(unless(EVENT_NOT_FOUND));
   if (event) return { event };

@@ -2,8 +2,9 @@ import { RawJson, type Schemas } from "../../client/index.ts";
 import { ApiError, invalid } from "../../functions/requests/errors.ts";
 import { publishRequest } from "../../functions/requests/event-schemas.ts";
 import { memberOf } from "../../functions/requests/publication.ts";
+import { withIdsAsText } from "../../functions/requests/raw-json.ts";
 import { validate } from "../../functions/requests/validate.ts";
-import { NOT_UTF8 } from "./input.ts";
+import { faultOfLineEnds, NOT_UTF8 } from "./input.ts";
 import type { Piece, Pieces } from "./pieces.ts";
 
 export type Event = Schemas["PublishRequest"];
@@ -30,9 +31,7 @@ function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    if (/\}\r+\{/.test(text))
-      throw invalid("body", "has lines that end in CR alone; save the file with LF or CRLF");
-    throw invalid("body", `is not valid JSON (${(error as Error).message})`);
+    throw invalid("body", faultOfLineEnds(text) ?? `is not valid JSON (${(error as Error).message})`);
   }
 }
 
@@ -40,7 +39,7 @@ function eventOf(text: string, { tenant, type }: Defaults): Event {
   const parsed = parse(text);
   if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed))
     throw invalid("body", "must be a JSON object");
-  const event = { tenant_key: tenant, event_type: type, ...parsed } as Event;
+  const event = { tenant_key: tenant, event_type: type, ...(withIdsAsText(text, parsed) as object) } as Event;
   const { tenant_key } = validate(publishRequest, event);
   if (tenant && tenant_key !== validate(publishRequest.shape.tenant_key, tenant, "--tenant"))
     throw invalid("tenant_key", `is ${tenant_key}, but --tenant is ${tenant}`);

@@ -1,4 +1,4 @@
-import { decode, MAX_PIECE_BYTES } from "./input.ts";
+import { decode, MAX_PIECE_BYTES, peek } from "./input.ts";
 
 /** The text of one event, or why it cannot be read. `number` counts the input's lines or items, from 1. */
 export type Piece = { number: number; endOffset: number } & ({ text: string } | { problem: string });
@@ -95,20 +95,13 @@ export async function* itemsOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Pi
 
 /** JSON Lines, unless it begins with an array or with a brace on a line of its own. */
 export async function piecesOf(stream: AsyncIterable<Buffer>): Promise<Pieces> {
-  const rest = stream[Symbol.asyncIterator]();
-  let opening = Buffer.alloc(0);
-  let sign: RegExpExecArray | null = null;
-  while (!sign && opening.length < MAX_OPENING_BYTES) {
-    const { done, value } = await rest.next();
-    if (done) break;
-    opening = Buffer.concat([opening, value]);
-    sign = /^\s*(?:(\[|\{[ \t]*[\r\n])|\{[ \t]*[^ \t]|[^\s{\uFFFD])/.exec(opening.toString());
-  }
-  async function* chunks(): AsyncGenerator<Buffer> {
-    yield opening;
-    yield* { [Symbol.asyncIterator]: () => rest };
-  }
-  return sign?.[1]
-    ? { unit: "item", pieces: itemsOf(chunks()) }
-    : { unit: "line", pieces: linesOf(chunks()) };
+  const signOf = (bytes: Buffer): RegExpExecArray | null =>
+    /^\s*(?:(\[|\{[ \t]*[\r\n])|\{[ \t]*[^ \t]|[^\s{\uFFFD])/.exec(bytes.toString());
+  const { opening, chunks } = await peek(
+    stream,
+    (bytes) => bytes.length >= MAX_OPENING_BYTES || !!signOf(bytes),
+  );
+  return signOf(opening)?.[1]
+    ? { unit: "item", pieces: itemsOf(chunks) }
+    : { unit: "line", pieces: linesOf(chunks) };
 }

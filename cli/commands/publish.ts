@@ -1,10 +1,11 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { RawJson, ReknockError } from "../../client/index.ts";
 import { wholeNumber, word } from "../arguments.ts";
+import { readWhole } from "../bulk/input.ts";
 import type { LinesFlags } from "../bulk/publish-lines.ts";
 import type { Context } from "../context.ts";
 import { UsageError } from "../exit.ts";
-import { note, print } from "../output.ts";
+import { note, print, shellWord } from "../output.ts";
 import { printWebhooks } from "../webhooks.ts";
 
 interface Flags extends LinesFlags {
@@ -18,10 +19,8 @@ function runName(text: string): string {
   throw new InvalidArgumentError("It must be 1-100 of A-Z a-z 0-9 _ : -");
 }
 
-async function readData(data: string): Promise<RawJson> {
-  const text = data.startsWith("@")
-    ? await (await import("../bulk/input.ts")).readWhole(data.slice(1))
-    : data;
+export async function readData(data: string): Promise<RawJson> {
+  const text = data.startsWith("@") ? await readWhole(data.slice(1)) : data;
   try {
     return new RawJson(text.trim());
   } catch (error) {
@@ -38,7 +37,9 @@ async function publishOne(cli: Context, { type, data, id, time, async, ...others
   const client = await cli.connect("change");
   const event = await client.publish({ ...request, event_data }, { async }).catch((error: unknown) => {
     if (error instanceof ReknockError && (error.status ?? 500) >= 500)
-      note(`The event may have been stored. To try again safely, use --id ${error.eventIds[0]}`);
+      note(
+        `The event may have been stored. To try again safely, use --id ${shellWord(error.eventIds[0] ?? "")}`,
+      );
     throw error;
   });
   await cli.show(event, async () => {

@@ -1,16 +1,25 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { type Input, RawJson } from "../../client/index.ts";
-import { seconds, wholeNumber, words } from "../arguments.ts";
+import { oneOf, seconds, wholeNumber, word, words } from "../arguments.ts";
+import { readWhole } from "../bulk/input.ts";
+import { UsageError } from "../exit.ts";
+import { type EndpointAuthFlags, endpointAuthOf, withEndpointAuthFlags } from "./endpoint-auth-flags.ts";
+import { type SecretFlags, signingSecretOf, withSigningSecretFlags } from "./secret-flags.ts";
+
+export const SIGNING = ["--signing <method>", "hmac or ed25519", oneOf(["hmac", "ed25519"])] as const;
 
 type Settings = Omit<Input<"createSubscription">, "url">;
 
-export interface SettingFlags {
+export interface SettingFlags extends SecretFlags, EndpointAuthFlags {
+  format?: string;
+  signing?: Settings["signing"];
+  externalId?: string | false;
   eventTypes?: string[];
   /** False is from the flag's --no- form. */
   filter?: RawJson | false;
   retryPolicy?: Settings["retry_policy"];
   timeout?: number;
-  header?: Record<string, string> | false;
+  header?: string[] | false;
   rateLimit?: number | false;
   maxConcurrency?: number | false;
   catchUp?: boolean;
@@ -32,29 +41,44 @@ function filter(text: string): RawJson {
   }
 }
 
-function header(text: string, earlier: Record<string, string> | false | undefined): Record<string, string> {
-  const [, name, value = ""] = /^\s*([^:\s]+)\s*:(.*)$/s.exec(text) ?? [];
-  if (!name) throw new InvalidArgumentError("It must be like 'X-Api-Key: value'.");
-  if (earlier && Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is given twice.`);
-  return { ...earlier, [name]: value.trim() };
+async function headersOf(given: string[]): Promise<Record<string, string>> {
+  const headers = new Map<string, string>();
+  for (const text of given) {
+    const lines = text.startsWith("@") ? (await readWhole(text.slice(1))).trim().split(/\s*\n/) : [text];
+    for (const line of lines) {
+      const [, name, value = ""] = /^\s*([^:\s]+)\s*:(.*)$/s.exec(line) ?? [];
+      if (!name) throw new UsageError("A header must be like 'X-Api-Key: value'.");
+      if (headers.has(name)) throw new UsageError(`The header ${name} is given twice.`);
+      headers.set(name, value.trim());
+    }
+  }
+  return Object.fromEntries(headers);
 }
 
 export function withSettingFlags(command: Command): Command {
-  return command
+  command
     .option("--event-types <types>", "such as payment.*,refund.created", words)
     .option("--filter <json>", "paths in event_data, each with its allowed values", filter)
     .option("--retry-policy <policy>", "standard, fast, extended, or gaps such as 5s,1m,1h", retryPolicy)
     .option("--timeout <duration>", "for each attempt, from 1s to 25s", seconds)
-    .option("-H, --header <header>", "'Name: value'; repeat it for more", header)
+    .option(
+      "-H, --header <header>",
+      "'Name: value', or @file with one on each line; repeat it for more",
+      (text: string, earlier: string[] | false | undefined) => [...(earlier || []), text],
+    )
     .option("--rate-limit <n>", "attempts per second", wholeNumber(1, 1000))
     .option("--max-concurrency <n>", "requests in flight at once", wholeNumber(1, 100))
     .option("--catch-up", "when an outage ends, try every waiting retry at once (the default)")
     .option("--no-catch-up", "leave retries to their schedule")
     .option("--description <text>")
-    .option("--no-verify", "make a new URL ACTIVE at once, with no ping");
+    .option("--no-verify", "make a new URL ACTIVE at once, with no ping")
+    .option("--format <format_key>", "how its webhooks look on the wire", word)
+    .option("--external-id <id>", "the platform's own name for it", word)
+    .option(...SIGNING);
+  return withEndpointAuthFlags(withSigningSecretFlags(command));
 }
 
-export function settingsOf(flags: SettingFlags): Settings {
+export async function settingsOf(flags: SettingFlags): Promise<Settings> {
   const orCleared = <Value>(value: Value | false): Value | null => (value === false ? null : value);
   return {
     event_types: flags.eventTypes,
@@ -62,11 +86,16 @@ export function settingsOf(flags: SettingFlags): Settings {
     filter: orCleared(flags.filter) as unknown as Settings["filter"],
     retry_policy: flags.retryPolicy,
     timeout_seconds: flags.timeout,
-    headers: orCleared(flags.header),
+    headers: orCleared(flags.header && (await headersOf(flags.header))),
     rate_limit: orCleared(flags.rateLimit),
     max_concurrency: orCleared(flags.maxConcurrency),
     catch_up: flags.catchUp,
     description: flags.description,
     verify: flags.verify,
+    format: flags.format,
+    external_id: orCleared(flags.externalId),
+    signing: flags.signing,
+    ...(await signingSecretOf(flags)),
+    ...(await endpointAuthOf(flags)),
   };
 }

@@ -3,13 +3,24 @@ import type { Input, Schemas } from "../../client/index.ts";
 import { oneOf, seconds } from "../arguments.ts";
 import { confirm } from "../confirm.ts";
 import type { Context } from "../context.ts";
-import { note } from "../output.ts";
+import { note, print, printFields, write } from "../output.ts";
 import { reportAttempts } from "../webhooks.ts";
-import { type SettingFlags, settingsOf, withSettingFlags } from "./subscription-flags.ts";
+import { type SecretFlags, signingSecretOf, withSigningSecretFlags } from "./secret-flags.ts";
+import { type SettingFlags, SIGNING, settingsOf, withSettingFlags } from "./subscription-flags.ts";
+import { addTransfer } from "./transfer.ts";
 
 type Status = Schemas["Subscription"]["status"];
 const STATUSES: Status[] = ["PENDING", "ACTIVE", "ERROR", "DISABLED"];
-const SECRET = ["--secret <whsec_…>", "bring your own signing secret"] as const;
+
+interface RotateFlags extends SecretFlags {
+  signing?: Schemas["Subscription"]["signing"];
+  overlap?: number;
+}
+
+/** A plain secret may hold a tab or a line break, which a script must get as it is. */
+function printSecret(secret: string): Promise<void> {
+  return process.stdout.isTTY ? print(secret) : write(`${secret}\n`);
+}
 
 export function addSubscriptions(program: Command, cli: Context): void {
   const subscriptions = program.command("subscriptions").description("manage a tenant's endpoints");
@@ -17,8 +28,14 @@ export function addSubscriptions(program: Command, cli: Context): void {
     subscriptions.command(`${name} <subscription_key>`).description(description);
   const named = (subscription_key: string): Input<"getSubscription"> => ({ ...cli.scope, subscription_key });
 
+  /** A person is spared the PEMs. */
+  function show(subscription: Schemas["Subscription"]): Promise<void> {
+    const tls = subscription.tls && { ...subscription.tls, ca: undefined, cert: undefined };
+    return cli.show(subscription, () => printFields({ ...subscription, tls }));
+  }
+
   async function showSaved(subscription: Schemas["Subscription"]): Promise<void> {
-    await cli.show(subscription);
+    await show(subscription);
     if (subscription.status === "PENDING")
       note("Its ping had no 2xx, so its events are held. Reknock pings again by itself, soon.");
   }
@@ -35,6 +52,7 @@ export function addSubscriptions(program: Command, cli: Context): void {
       cli.showRows((await cli.connect("read")).subscriptions({ ...cli.scope, status }), "subscriptions", {
         SUBSCRIPTION: (row) => row.subscription_key,
         TENANT: (row) => row.tenant_key,
+        "EXTERNAL ID": (row) => row.external_id,
         STATUS: (row) => row.status,
         FLOW: (row) => (row.flow === "paced" ? `paced (${row.flow_reason})` : row.flow),
         "WAITING SINCE": (row) => row.waiting_since,
@@ -45,15 +63,15 @@ export function addSubscriptions(program: Command, cli: Context): void {
       }),
     );
 
-  withSettingFlags(subscriptions.command("create <url>").description("add an endpoint, and ping it"))
-    .option(...SECRET)
-    .action(async (url: string, flags: SettingFlags & { secret?: string }) => {
-      const request = { ...cli.scope, ...settingsOf(flags), url, secret: flags.secret };
+  withSettingFlags(subscriptions.command("create <url>").description("add an endpoint, and ping it")).action(
+    async (url: string, flags: SettingFlags) => {
+      const request = { ...cli.scope, ...(await settingsOf(flags)), url };
       await showSaved(await (await cli.connect("change")).createSubscription(request));
-    });
+    },
+  );
 
   one("show", "show a subscription").action(async (key: string) =>
-    cli.show(await (await cli.connect("read")).getSubscription(named(key))),
+    show(await (await cli.connect("read")).getSubscription(named(key))),
   );
 
   withSettingFlags(one("update", "change a subscription; what is not named stays as it is"))
@@ -62,8 +80,11 @@ export function addSubscriptions(program: Command, cli: Context): void {
     .option("--no-header", "remove the custom headers")
     .option("--no-rate-limit", "remove the rate limit")
     .option("--no-max-concurrency", "remove the limit on requests in flight")
-    .action((key: string, flags: SettingFlags & { endpoint?: string }) =>
-      change(key, { ...settingsOf(flags), url: flags.endpoint }),
+    .option("--no-external-id", "remove the external id")
+    .option("--no-tls", "remove the CA and the client certificate")
+    .option("--no-oauth2", "stop asking for tokens")
+    .action(async (key: string, flags: SettingFlags & { endpoint?: string }) =>
+      change(key, { ...(await settingsOf(flags)), url: flags.endpoint }),
     );
 
   one("enable", "make it ACTIVE, which sends what was held").action((key: string) =>
@@ -89,15 +110,17 @@ export function addSubscriptions(program: Command, cli: Context): void {
 
   one("secret", "print its signing secret").action(async (key: string) => {
     const answer = await (await cli.connect("read")).getSecret(named(key));
-    await cli.say(answer, answer.secret);
+    await cli.show(answer, () => printSecret(answer.secret));
   });
 
-  one("rotate-secret", "replace its signing secret, and print the new one")
-    .option(...SECRET)
+  withSigningSecretFlags(one("rotate-secret", "replace its signing secret, and print the new one"))
+    .option(...SIGNING)
     .option("--overlap <duration>", "how long the old one also signs; 1d by default", seconds)
-    .action(async (key: string, { secret, overlap }: { secret?: string; overlap?: number }) => {
-      const request = { ...named(key), secret, overlap_seconds: overlap };
+    .action(async (key: string, { signing, overlap, ...flags }: RotateFlags) => {
+      const request = { ...named(key), ...(await signingSecretOf(flags)), signing, overlap_seconds: overlap };
       const answer = await (await cli.connect("change")).rotateSecret(request);
-      await cli.say(answer, answer.secret);
+      await cli.show(answer, () => printSecret(answer.secret));
     });
+
+  addTransfer(subscriptions, cli);
 }

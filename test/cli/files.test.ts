@@ -82,7 +82,7 @@ test("events that match no subscription are counted, and the first is named", as
 
 test("a wrong tenant_key gets the API's own message", async () => {
   const { cli, reknock } = await startCliScene();
-  for (const key of ["acme ltda", "a.b", "a:b", "a?b#c", "ação"]) {
+  for (const key of ["acme ltda", "a,b", "a&b", "a?b#c", "ação"]) {
     const { description } = (await reknock.admin.put(`/v1/tenants/${encodeURIComponent(key)}`)).body;
     expect(description).toContain("tenant_key must be");
     expect((await cli(["tenants", "create", key])).stderr).toBe(`reknock: ${description} (OWB0000100)\n`);
