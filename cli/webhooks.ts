@@ -8,6 +8,7 @@ export type WebhookQuery = Omit<Input<"listWebhooks">, "page">;
 
 const WAITS: Record<NonNullable<Webhook["wait_reason"]>, string> = {
   queued: "queued",
+  order: "queued (behind an earlier event of its key)",
   paced: "queued (endpoint paced)",
   down: "held (endpoint down)",
   pending: "held (endpoint not verified)",

@@ -100,6 +100,8 @@ export interface components {
             rate_limit: number | null;
             max_concurrency: number | null;
             catch_up: boolean;
+            ordered: boolean;
+            accepts_examples: boolean;
             format: string;
             /** @enum {string} */
             signing: "hmac" | "ed25519";
@@ -175,6 +177,8 @@ export interface components {
             rate_limit: number | null;
             max_concurrency: number | null;
             catch_up: boolean;
+            ordered: boolean;
+            accepts_examples: boolean;
             format: string;
             /** @enum {string} */
             signing: "hmac" | "ed25519";
@@ -260,6 +264,8 @@ export interface components {
                 rate_limit: number | null;
                 max_concurrency: number | null;
                 catch_up: boolean;
+                ordered: boolean;
+                accepts_examples: boolean;
                 format: string;
                 /** @enum {string} */
                 signing: "hmac" | "ed25519";
@@ -398,6 +404,7 @@ export interface components {
             event_datetime: string;
             webhooks: components["schemas"]["Webhook"][];
             references: string[];
+            ordering_key: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             created_at: string;
             erased_at: string | null;
@@ -414,6 +421,7 @@ export interface components {
                 event_datetime: string;
                 webhooks: components["schemas"]["Webhook"][];
                 references: string[];
+                ordering_key: string | null;
                 /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
                 created_at: string;
                 erased_at: string | null;
@@ -451,7 +459,9 @@ export interface components {
             failure_reason: ("exhausted" | "held_too_long" | "subscription_deleted" | "event_expired" | "cancelled") | null;
             held: boolean;
             /** @description Why it is in its endpoint's queue, if it is. */
-            wait_reason: ("queued" | "paced" | "down" | "pending" | "disabled" | "paused") | null;
+            wait_reason: ("queued" | "paced" | "down" | "pending" | "disabled" | "paused" | "order") | null;
+            /** @description The earlier webhook of its ordering key that it is behind. */
+            waiting_for: string | null;
             replay_of: string | null;
             /** @description Its event has not reached this subscription, and it is the event's latest webhook there. */
             outstanding: boolean;
@@ -570,6 +580,8 @@ export interface components {
             /** @description Send one, so that a retry is safe. */
             event_id?: (string | number) | null;
             event_datetime?: string | null;
+            /** @description An ordered subscription gets the events of one key one at a time. */
+            ordering_key?: string | null;
             /** @description What to find it by, such as a payment's id. */
             references?: string[] | null;
         };
@@ -1389,6 +1401,10 @@ export interface operations {
                     max_concurrency?: number | null;
                     /** @description With false, retries keep to their schedule when an outage ends. */
                     catch_up?: boolean;
+                    /** @description With true, the events of one ordering_key come one at a time, in order. */
+                    ordered?: boolean;
+                    /** @description With true, a test may send it an event type's example. */
+                    accepts_examples?: boolean;
                     description?: string | null;
                     /**
                      * @description With false, a new URL is ACTIVE at once, with no ping.
@@ -1559,6 +1575,10 @@ export interface operations {
                     max_concurrency?: number | null;
                     /** @description With false, retries keep to their schedule when an outage ends. */
                     catch_up?: boolean;
+                    /** @description With true, the events of one ordering_key come one at a time, in order. */
+                    ordered?: boolean;
+                    /** @description With true, a test may send it an event type's example. */
+                    accepts_examples?: boolean;
                     description?: string | null;
                     /**
                      * @description With false, a new URL is ACTIVE at once, with no ping.
@@ -1954,6 +1974,8 @@ export interface operations {
                         /** @description Send one, so that a retry is safe. */
                         event_id?: (string | number) | null;
                         event_datetime?: string | null;
+                        /** @description An ordered subscription gets the events of one key one at a time. */
+                        ordering_key?: string | null;
                         /** @description What to find it by, such as a payment's id. */
                         references?: string[] | null;
                     };

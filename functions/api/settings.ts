@@ -40,6 +40,8 @@ function optionsOf(
     rateLimit: either(fields.rate_limit, present?.rateLimit),
     maxConcurrency: either(fields.max_concurrency, present?.maxConcurrency),
     catchUp: fields.catch_up ?? present?.catchUp ?? true,
+    ordered: (fields.ordered ?? present?.ordered) || undefined,
+    acceptsExamples: (fields.accepts_examples ?? present?.acceptsExamples) || undefined,
     format: formatKey === REKNOCK_FORMAT ? undefined : formatKey,
     externalId: either(fields.external_id, present?.externalId),
   };

@@ -86,6 +86,8 @@ export async function subscriptionView(
     rate_limit: subscription.rateLimit ?? null,
     max_concurrency: subscription.maxConcurrency ?? null,
     catch_up: subscription.catchUp,
+    ordered: subscription.ordered === true,
+    accepts_examples: subscription.acceptsExamples === true,
     format: subscription.format ?? REKNOCK_FORMAT,
     signing: subscription.publicKey ? "ed25519" : "hmac",
     secret_kind: subscription.publicKey ? "ed25519" : subscription.plainSecret ? "plain" : "standard",

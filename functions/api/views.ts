@@ -1,6 +1,7 @@
 import { together } from "../async/together.ts";
 import type { SignedRequest } from "../destinations/http/signed-request.ts";
 import { bodyFormatOf } from "../endpoints/formats.ts";
+import { findAhead } from "../events/order.ts";
 import type { Found } from "../events/search.ts";
 import { checked } from "../events/siblings.ts";
 import { type EventRecord, eventDatetime, publishedAtOf, withPayload } from "../model/event.ts";
@@ -71,7 +72,9 @@ export async function webhookView(
       ? (known.find((one) => one?.key === subscriptionKey) ??
         (await readSubscription(call.table, tenantId, subscriptionKey)))
       : undefined;
-  const waitReason = waitReasonFor(call, webhook, subscription);
+  const ahead = state.kind === "queued" ? (await findAhead(call, webhook))?.webhook : undefined;
+  const reason = waitReasonFor(call, webhook, subscription);
+  const waitReason = ahead && (reason === "queued" || reason === "paced") ? "order" : reason;
   return {
     webhook_key: webhookKeyOf(webhook.id),
     tenant_key: webhook.tenantKey,
@@ -90,6 +93,7 @@ export async function webhookView(
     failure_reason: state.kind === "failed" ? state.reason : null,
     held: HELD_FOR.includes(waitReason),
     wait_reason: waitReason ?? null,
+    waiting_for: ahead ? webhookKeyOf(ahead.id) : null,
     replay_of: webhook.replayOf ? webhookKeyOf(webhook.replayOf) : null,
     outstanding: subscription !== undefined && isOutstanding(webhook),
     resolved_by: webhook.resolvedBy ? webhookKeyOf(webhook.resolvedBy) : null,
@@ -149,6 +153,7 @@ export async function eventView(
   return {
     ...(await publishedView(call, tenantKey, { event, webhooks })),
     references: event.references ?? [],
+    ordering_key: event.orderingKey ?? null,
     created_at: formatTime(publishedAtOf(event)),
     ...payloadView(call, event),
   };

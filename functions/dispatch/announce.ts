@@ -6,7 +6,7 @@ import { holdsQueue } from "../model/flow.ts";
 import { type Announcement, type Arrival, expect, type Runner } from "../model/runner.ts";
 import type { Subscription, SubscriptionRef } from "../model/subscription.ts";
 import { earliest, NEVER, SECOND_MS } from "../model/time.ts";
-import { idleStateOf, isQueuedSinceCreation, type Webhook } from "../model/webhook.ts";
+import { idleStateOf, isBlocked, isQueuedSinceCreation, type Webhook } from "../model/webhook.ts";
 import { changeRunner } from "../store/runners.ts";
 import { belongsToRunner } from "../store/webhook-items.ts";
 import { saveWebhook } from "../store/webhooks.ts";
@@ -81,7 +81,7 @@ export function wakeRunnerNow(call: DispatchContext, owner: Owner): Promise<void
 
 /** When a waiting webhook next needs its runner. */
 function arrivalOf(webhook: Webhook, now: number): Arrival | undefined {
-  const idle = belongsToRunner(webhook) ? idleStateOf(webhook) : undefined;
+  const idle = belongsToRunner(webhook) && !isBlocked(webhook) ? idleStateOf(webhook) : undefined;
   return idle && { id: webhook.id, dueAt: idle.kind === "retrying" ? idle.retryAt : now };
 }
 

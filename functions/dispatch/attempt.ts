@@ -59,6 +59,7 @@ export async function sendAttempt(
     message,
     webhookKey,
     attemptNumber,
+    sequenceNumber: webhook.order?.number,
   });
   call.telemetry.log("attempt", {
     tenant: webhook.tenantKey,

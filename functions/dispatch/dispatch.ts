@@ -1,4 +1,5 @@
 import { flowOf, holdsQueue, isPaused, triggerOf } from "../model/flow.ts";
+import { isAdmitted } from "../model/order.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { SECOND_MS } from "../model/time.ts";
 import { fail, isOpen, lease, leasedUntil, park, type Webhook } from "../model/webhook.ts";
@@ -30,7 +31,7 @@ export const BOOKKEEPING_MS = 2.5 * SECOND_MS;
 
 function goesNow(call: DispatchContext, { webhook, subscription, urgency }: Work): boolean {
   const hasRoom = call.socketsLeft > 0 && call.timeLeftMs() >= timeoutMsOf(subscription) + BOOKKEEPING_MS;
-  if (!hasRoom || call.config.paused) return false;
+  if (!hasRoom || call.config.paused || !isAdmitted(webhook)) return false;
   if (urgency === "forced" || webhook.ping) return true;
   return urgency === "normal" && isDirect(subscription, call.clock.now());
 }

@@ -1,5 +1,7 @@
 import { together } from "../async/together.ts";
+import { findAhead } from "../events/order.ts";
 import { isPaused } from "../model/flow.ts";
+import { withTurn } from "../model/order.ts";
 import { isOpen, leasedUntil, statusOf, type Webhook, type WebhookStatus } from "../model/webhook.ts";
 import { readEvent } from "../store/events.ts";
 import { readSubscription } from "../store/subscriptions.ts";
@@ -8,7 +10,7 @@ import { proceed, stage } from "./dispatch.ts";
 import { endAsDeleted, eventToSend } from "./give-up.ts";
 
 export type Resent =
-  | { result: "attempted" | "busy" | "disabled" | "paused" | "tenantPaused" }
+  | { result: "attempted" | "busy" | "disabled" | "paused" | "tenantPaused" | "behind" }
   | { result: "final"; status: WebhookStatus };
 
 /** An attempt now, in place of the scheduled one. Of several at once, only one gets the lease. */
@@ -26,9 +28,16 @@ export async function resend(call: DispatchContext, webhook: Webhook): Promise<R
   }
   if (subscription.status === "DISABLED") return { result: "disabled" };
   if (isPaused(subscription)) return { result: "tenantPaused" };
+  if (await findAhead(call, webhook)) return { result: "behind" };
   const message = await eventToSend(call, webhook, event);
   if (!message) return { result: "final", status: "failed" };
-  const staged = await stage(call, { webhook, subscription, message, urgency: "forced", trigger: "resend" });
+  const staged = await stage(call, {
+    webhook: withTurn(webhook, "admitted"),
+    subscription,
+    message,
+    urgency: "forced",
+    trigger: "resend",
+  });
   if (!staged) return { result: "busy" };
   await proceed(call, staged);
   return { result: "attempted" };

@@ -3,7 +3,7 @@ import { MAX_WINDOW } from "../model/pace.ts";
 import type { Subscription, SubscriptionRef } from "../model/subscription.ts";
 import { readRunner } from "../store/runners.ts";
 import { take } from "../store/streams.ts";
-import { scanEndpoint } from "../store/unsent.ts";
+import { QUEUED_GROUPS, scanEndpoint } from "../store/unsent.ts";
 import { readWebhook } from "../store/webhooks.ts";
 import type { EndpointContext } from "./context.ts";
 
@@ -15,7 +15,10 @@ export async function findWaitingSince(
   if ((await readRunner(table, subscription))?.dueAt === undefined) return undefined;
   const isWaiting = async (id: string): Promise<boolean> =>
     (await readWebhook(table, subscription.tenantId, id))?.state.kind === "queued";
-  const queue = scanEndpoint(table, subscription, { groups: ["held"], expect: 1 });
+  const queue = scanEndpoint(table, subscription, {
+    groups: subscription.ordered ? QUEUED_GROUPS : ["held"],
+    expect: 1,
+  });
   const [head] = await take(queue, 1);
   if (!head || (await isWaiting(head.id))) return head && createdAtOf(head.id);
   // Webhooks stay in the index while they are being sent. They are the oldest, so a binary search passes them.

@@ -12,7 +12,7 @@ function erased(event: EventRecord, now: number): EventRecord {
   if (event.erasedAt !== undefined) return event;
   const whole = withPayload(event);
   const digest = event.digest ?? (whole && digestOf(whole));
-  return { ...event, data: undefined, references: undefined, digest, erasedAt: now };
+  return { ...event, data: undefined, references: undefined, orderingKey: undefined, digest, erasedAt: now };
 }
 
 /** Safe to repeat, and it must be: an attempt that is under way may still log a response. */

@@ -2,7 +2,7 @@ import { together } from "../async/together.ts";
 import { ALL_IDS, createdAtOf, type IdRange, idAfter, idFloor, intersect } from "../model/ids.ts";
 import { cellsFor, emptyTally, sumTallies, type Tally } from "../model/tally.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../model/time.ts";
-import { expiryOf, isExpired } from "../model/webhook.ts";
+import { expiryOf, isExpired, SETTLED_AFTER_MS } from "../model/webhook.ts";
 import { saveTally } from "../store/tallies.ts";
 import { type CountedRow, scanForCounting } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
@@ -17,11 +17,6 @@ import {
   TOP_LEVEL,
 } from "./spans.ts";
 
-/**
- * Rows older than this can be counted for good, because no new row can still appear among them. A webhook is
- * stored under an id at most 15 s old, by a Lambda that ends within 45 s; the rest allows for a delayed write.
- */
-const SETTLED_AFTER_MS = 100 * SECOND_MS;
 /** Left for the page of rows that the totals go with. */
 const RESERVE_MS = 8 * SECOND_MS;
 /** Keeps a tally well under DynamoDB's 400 KB, even with the longest event types. */

@@ -13,12 +13,13 @@ import { noteJobResult } from "../store/job-results.ts";
 import { readPlanned, readWebhook } from "../store/webhooks.ts";
 import { nextCandidates } from "./candidates.ts";
 
-async function recoverOne(
+/** Chooses the replay for a dead letter, and returns the work of making it. */
+async function planRecovery(
   call: DispatchContext,
   job: Job,
   subscription: Subscription,
   id: string,
-): Promise<void> {
+): Promise<(() => Promise<void>) | undefined> {
   const { table, clock } = call;
   const found = await readWebhook(table, job.tenantId, id);
   if (found?.state.kind !== "failed" || found.ping) return;
@@ -41,8 +42,10 @@ async function recoverOne(
     job: jobKeyOf(dead.recoveredBy ?? job.key),
     overrides: dead.overrides,
   };
-  const [webhook] = made ? [made] : await replay(call, event, [planned], "deferred");
-  if (webhook) await noteJobResult(table, webhook, clock.now());
+  return async () => {
+    const [webhook] = made ? [made] : await replay(call, event, [planned], "deferred");
+    if (webhook) await noteJobResult(table, webhook, clock.now());
+  };
 }
 
 /** Queues replays of the next few of a subscription's dead letters. Its runner sends them. */
@@ -53,6 +56,8 @@ export async function recoverStep(
 ): Promise<Job> {
   if (!subscription) return finish(job, call.clock.now());
   const { ids, cursor } = await nextCandidates(call, job, ["failed"], STEP_SIZE);
-  await together(ids.map((id) => recoverOne(call, job, subscription, id)));
+  const recoveries = await together(ids.map((id) => planRecovery(call, job, subscription, id)));
+  // They start in the order of their events, which those of one ordering key then keep.
+  await together(recoveries.map((recover) => recover?.()));
   return advance(job, cursor, call.clock.now());
 }

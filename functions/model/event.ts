@@ -24,6 +24,7 @@ export interface EventRecord extends Omit<Message, "data"> {
   /** Ours, as opposed to a publisher's event that happens to have the type `ping`. */
   ping?: true;
   references?: string[];
+  orderingKey?: string;
   /** Its place in the lists of events, made like a webhook id. Only one with references, or that matched nothing, is in any. */
   listId?: string;
   /** By subscription, the batch of the latest cancellation that has stopped it. */

@@ -10,7 +10,7 @@ export type Flow = (typeof FLOWS)[number];
 export const FLOW_REASONS = ["limit", "capacity", "slow", "retry_after", "catching_up", "outage"] as const;
 export type FlowReason = (typeof FLOW_REASONS)[number];
 
-export const WAIT_REASONS = ["queued", "paced", "down", "pending", "disabled", "paused"] as const;
+export const WAIT_REASONS = ["queued", "paced", "down", "pending", "disabled", "paused", "order"] as const;
 export type WaitReason = (typeof WAIT_REASONS)[number];
 
 export function isDown({ status, health }: Subscription): boolean {

@@ -103,6 +103,10 @@ export interface Subscription extends SubscriptionRef {
   rateLimit?: number;
   maxConcurrency?: number;
   catchUp: boolean;
+  /** It gets the events of one ordering key one at a time. */
+  ordered?: true;
+  /** It may be sent the catalogue's examples, which a receiver could book as real. */
+  acceptsExamples?: true;
   /** The key of its format. Absent for the built-in `reknock`. */
   format?: string;
   externalId?: string;

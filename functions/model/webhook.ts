@@ -1,4 +1,5 @@
 import { createdAtOf } from "./ids.ts";
+import type { Order } from "./order.ts";
 import {
   type Attempt,
   attemptOf,
@@ -71,6 +72,8 @@ export interface Webhook {
   payload?: "apart" | "kept";
   /** Absent if the event's first publish made it. */
   madeBy?: "replay" | "repeat";
+  /** Set if it has an ordering key, and its subscription was ordered when it was made. */
+  order?: Order;
   /** The recover job that made it. */
   job?: string;
   replayOf?: string;
@@ -92,6 +95,19 @@ export interface Webhook {
 }
 
 export type BodyPin = Pick<Webhook, "bodyVersion">;
+
+/**
+ * A webhook's id contains its creation time, and the history counts each stretch of time only once. A webhook
+ * that was planned longer ago than this, by a request that then crashed, would appear in a stretch that may
+ * already be counted. It is given a new id instead.
+ */
+export const PLAN_GOES_STALE_MS = 15 * SECOND_MS;
+
+/**
+ * No new row can appear under an id that is older than this. A webhook is stored under one at most 15 s old, by a
+ * Lambda that ends within 45 s; the rest allows for a delayed write.
+ */
+export const SETTLED_AFTER_MS = 100 * SECOND_MS;
 
 export const MAX_HOLD_MS = 7 * DAY_MS;
 
@@ -218,9 +234,17 @@ export function isDeadLetter({ state, ping }: Webhook): boolean {
   );
 }
 
-/** Whether anything else must be told of its end. Nothing need be for an event's only webhook, which is the usual case. */
-function endConcernsOthers({ ping, madeBy, replayOf, superseded, payload }: Webhook): boolean {
-  return !ping && (payload === "kept" || (madeBy ?? replayOf ?? superseded) !== undefined);
+/** Neither its event's other webhooks nor its payload need a look when it ends. That is the usual case. */
+export function standsAlone({ ping, madeBy, replayOf, superseded, payload }: Webhook): boolean {
+  return ping ?? (payload !== "kept" && (madeBy ?? replayOf ?? superseded) === undefined);
+}
+
+export function isBlocked({ order }: Webhook): boolean {
+  return order?.turn === "blocked";
+}
+
+function endConcernsOthers(webhook: Webhook): boolean {
+  return !standsAlone(webhook) || (webhook.order !== undefined && !isBlocked(webhook));
 }
 
 export function fail(webhook: Webhook, reason: FailureReason, now: number): Webhook {

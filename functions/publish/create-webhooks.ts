@@ -4,20 +4,21 @@ import type { Leased } from "../dispatch/attempt.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { proceed, remind, stage, type Urgency } from "../dispatch/dispatch.ts";
 import { currentBodyOf } from "../endpoints/formats.ts";
+import { joinSequence } from "../events/order.ts";
 import type { StoredEvent } from "../model/event.ts";
 import { createdAtOf, newWebhookId } from "../model/ids.ts";
 import type { Subscription } from "../model/subscription.ts";
-import { SECOND_MS } from "../model/time.ts";
-import { type BodyPin, expiryOf, MAX_HOLD_MS, statusOf, type Webhook } from "../model/webhook.ts";
+import {
+  type BodyPin,
+  expiryOf,
+  MAX_HOLD_MS,
+  PLAN_GOES_STALE_MS,
+  statusOf,
+  type Webhook,
+} from "../model/webhook.ts";
 import { movePlanned, readPlanned } from "../store/webhooks.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
-
-/**
- * A webhook's id contains its creation time, and the history counts each stretch of time only once. A webhook
- * that was planned longer ago than this, by a request that then crashed, would appear in a stretch that may
- * already be counted. It is given a new id instead.
- */
-const PLAN_GOES_STALE_MS = 15 * SECOND_MS;
+import type { Place } from "./in-order.ts";
 
 /** A webhook whose id has been written down, and which must exist once. */
 export interface Planned {
@@ -59,7 +60,12 @@ function draft(
   };
 }
 
-async function createWebhook(call: DispatchContext, planned: Planned, mayExist: boolean): Promise<Created> {
+async function createWebhook(
+  call: DispatchContext,
+  planned: Planned,
+  mayExist: boolean,
+  place?: Place,
+): Promise<Created> {
   const { event, subscription, urgency } = planned;
   const { tenantId } = event;
   const found = mayExist ? await readPlanned(call.table, tenantId, planned.id) : { id: planned.id };
@@ -67,10 +73,13 @@ async function createWebhook(call: DispatchContext, planned: Planned, mayExist: 
   if (!subscription) return undefined;
 
   const { bodyVersion } = planned.sameBodyAs ?? (await currentBodyOf(call, subscription));
+  const orderingKey = subscription.ordered ? event.orderingKey : undefined;
+  if (orderingKey !== undefined) await place?.earlierStored;
   const now = call.clock.now();
   const webhook = { ...draft(call, found.id, planned, subscription), bodyVersion };
   if (now - createdAtOf(found.id) < PLAN_GOES_STALE_MS) {
-    const staged = await stage(call, { webhook, subscription, message: event, urgency });
+    const placed = orderingKey === undefined ? webhook : await joinSequence(call, webhook, orderingKey);
+    const staged = await stage(call, { webhook: placed, subscription, message: event, urgency });
     if (staged) return { staged };
   } else {
     const expiresAt = Math.max(now + retentionMs(call.config), expiryOf(webhook, now + 2 * MAX_HOLD_MS));
@@ -80,10 +89,15 @@ async function createWebhook(call: DispatchContext, planned: Planned, mayExist: 
 }
 
 /** Stores every planned webhook that is missing, and only then starts any of them. */
-export async function createWebhooks(call: DispatchContext, plan: Planned[]): Promise<Webhook[]> {
+export async function createWebhooks(
+  call: DispatchContext,
+  plan: Planned[],
+  place?: Place,
+): Promise<Webhook[]> {
   const created = await together(
-    plan.map((planned) => createWebhook(call, planned, planned.madeBy !== undefined)),
+    plan.map((planned) => createWebhook(call, planned, planned.madeBy !== undefined, place)),
   );
+  place?.stored();
   const webhooks = await together(
     created.map(async (result) => {
       if (!result) return undefined;

@@ -26,6 +26,7 @@ import { readSubscription } from "../store/subscriptions.ts";
 import { readPlanned } from "../store/webhooks.ts";
 import { audienceOf } from "./audience.ts";
 import { createWebhooks, type Planned } from "./create-webhooks.ts";
+import { inOrder, type Place } from "./in-order.ts";
 
 export interface Publication {
   id?: string;
@@ -34,6 +35,7 @@ export interface Publication {
   /** The publisher's own JSON text. */
   data: Buffer;
   references?: string[];
+  orderingKey?: string;
   /** Makes it a ping to this subscription, whatever the filters say. */
   pingTo?: string;
 }
@@ -63,6 +65,7 @@ async function planEvent(
     expiresAt: now + retentionMs(call.config),
     ping: pingTo ? true : undefined,
     references,
+    orderingKey: publication.orderingKey,
     listId: references || audience.length === 0 ? newWebhookId(now) : undefined,
   };
   return payloadRetentionMs(call.config) < retentionMs(call.config)
@@ -115,11 +118,12 @@ async function storePayload(call: DispatchContext, event: StoredEvent): Promise<
  * The event is written first, with the ids of its webhooks. So a publisher's retry, after a crash at any
  * point, finds the same plan and completes it.
  */
-export async function publish(
+async function publishInPlace(
   call: DispatchContext,
   tenant: Tenant,
   publication: Publication,
   urgency: Urgency,
+  place: Place | undefined,
 ): Promise<Published> {
   const planned = await planEvent(call, tenant, publication);
   let event = planned;
@@ -152,11 +156,22 @@ export async function publish(
     }),
   );
   const [webhooks] = await together([
-    createWebhooks(call, plan),
+    createWebhooks(call, plan, place),
     countSometimes(call, tenant.id, plan.length),
   ]);
   // If the answer to our put was lost, the SDK sent it again, and that copy fails if anyone has changed the
   // event in between. The event is ours all the same if it holds the random webhook ids that we chose.
   const isOwn = created || (plan[0] !== undefined && plan[0].id === planned.plan[0]?.[1]);
   return { result: isOwn ? "created" : "repeated", event, webhooks, audience };
+}
+
+export function publish(
+  call: DispatchContext,
+  tenant: Tenant,
+  publication: Publication,
+  urgency: Urgency,
+): Promise<Published> {
+  return inOrder(call, tenant.id, publication.orderingKey, (place) =>
+    publishInPlace(call, tenant, publication, urgency, place),
+  );
 }

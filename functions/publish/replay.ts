@@ -11,6 +11,7 @@ import { linkReplay } from "../store/events.ts";
 import { changeWebhook } from "../store/webhooks.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
 import { createWebhooks } from "./create-webhooks.ts";
+import { inOrder, type Place } from "./in-order.ts";
 
 /**
  * Records on a dead letter the id that its replay will have, before the replay is made. A second recover, or
@@ -36,12 +37,12 @@ export interface Replay extends Pick<Webhook, "id" | "job" | "overrides"> {
   siblings: Webhook[];
 }
 
-/** Makes new webhooks for an event. Their ids come from the caller, so doing it twice makes each once. */
-export async function replay(
+async function replayInPlace(
   call: DispatchContext,
   event: StoredEvent,
   replays: Replay[],
   urgency: Urgency,
+  place: Place | undefined,
 ): Promise<Webhook[]> {
   const { tenantId } = event;
   const expiresAt = linkExpiry(call);
@@ -67,6 +68,7 @@ export async function replay(
         replay: { replayOf, job, overrides, superseded },
       };
     }),
+    place,
   );
   // A replay's end sees to its siblings in any case. Until then, this keeps its event from being counted twice.
   const supersede = (made: Webhook): Promise<unknown> => {
@@ -79,4 +81,16 @@ export async function replay(
   };
   await together(webhooks.filter(isOpen).map(supersede));
   return webhooks;
+}
+
+/** Makes new webhooks for an event. Their ids come from the caller, so doing it twice makes each once. */
+export function replay(
+  call: DispatchContext,
+  event: StoredEvent,
+  replays: Replay[],
+  urgency: Urgency,
+): Promise<Webhook[]> {
+  return inOrder(call, event.tenantId, event.orderingKey, (place) =>
+    replayInPlace(call, event, replays, urgency, place),
+  );
 }

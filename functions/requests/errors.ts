@@ -149,6 +149,25 @@ export const ERRORS = {
     "The event's data has been erased or has expired, so it cannot be sent again.",
     "Os dados do evento foram apagados ou expiraram, e ele não pode ser reenviado.",
   ],
+  webhookBehind: [
+    409,
+    129,
+    "An earlier event with the same ordering_key has not been delivered yet.",
+    "Um evento anterior com o mesmo ordering_key ainda não foi entregue.",
+  ],
+  eventTypeNotFound: [404, 130, "Event type not found.", "Tipo de evento não encontrado."],
+  examplesNotAccepted: [
+    409,
+    131,
+    "This subscription does not accept examples. Set accepts_examples first.",
+    "Esta assinatura não aceita exemplos. Defina accepts_examples primeiro.",
+  ],
+  wrongType: [
+    409,
+    132,
+    "This is not for a subscription of type {detail}.",
+    "Isto não se aplica a uma assinatura do tipo {detail}.",
+  ],
 } as const satisfies Record<string, [number, number, string, string]>;
 
 export function errorCode(number: number): string {

@@ -17,6 +17,9 @@ export const publishRequest = z
       .describe("Any JSON value. It is delivered as it was written."),
     event_id: writtenEventId.nullish().describe("Send one, so that a retry is safe."),
     event_datetime: preciseTime.nullish(),
+    ordering_key: reference
+      .nullish()
+      .describe("An ordered subscription gets the events of one key one at a time."),
     references: z
       .array(reference)
       .max(MAX_REFERENCES)

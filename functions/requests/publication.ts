@@ -45,6 +45,7 @@ export function readPublication(json: string, parsed: unknown = parseJson(json))
       type: event_type,
       occurredAt: event_datetime ?? undefined,
       data,
+      orderingKey: request.ordering_key ?? undefined,
       references: references?.length ? [...new Set(references)] : undefined,
     },
   };

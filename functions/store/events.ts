@@ -2,7 +2,7 @@ import type { EventRecord, StoredEvent } from "../model/event.ts";
 import { fieldsOf, type Item, ttlOf } from "./items.ts";
 import { type Key, keys } from "./keys.ts";
 import { type Packed, pack, readPayload, unpack } from "./payloads.ts";
-import { createOnce, newRevision, revise, startingWith, swap } from "./revisions.ts";
+import { createOnce, newRevision, revise, swap } from "./revisions.ts";
 import { take } from "./streams.ts";
 import type { Table } from "./table.ts";
 
@@ -53,7 +53,7 @@ export async function changeEvent(
   change: (event: EventRecord) => EventRecord,
 ): Promise<EventRecord | undefined> {
   const read = (): Promise<EventRecord | undefined> => readEvent(table, known.tenantId, known.id);
-  return (await revise(startingWith(known, read), change, (next) => swap(table, next, toItem)))?.after;
+  return (await revise(read, change, (next) => swap(table, next, toItem), known))?.after;
 }
 
 /**

@@ -26,6 +26,7 @@ const PREFIX = {
   payload: "D",
   listing: "X",
   jobResults: "L",
+  slot: "O",
   job: "J",
   tally: "C",
   idempotency: "I",
@@ -101,6 +102,10 @@ export const keys = {
     pk: sharded(PREFIX.listing, tenantId, listId),
     sk,
   }),
+  slot: (tenantId: string, key: string, sequence: string, position: number): Key => ({
+    pk: sharded(PREFIX.slot, tenantId, sequence),
+    sk: `${key}#${sequence}#${position.toString(16).padStart(14, "0")}`,
+  }),
   payload(tenantId: string, eventId: string): Key {
     const { pk, sk } = keys.event(tenantId, eventId);
     return { pk: PREFIX.payload + pk.slice(PREFIX.event.length), sk };
@@ -141,7 +146,7 @@ export function partitionsOf(tenantId: string): string[] {
     "tally",
     "jobResults",
   ] as const;
-  const inShards = ["webhook", "event", "payload", "listing", "attempt"] as const;
+  const inShards = ["webhook", "event", "payload", "listing", "slot", "attempt"] as const;
   return [
     ...whole.map((kind) => `${PREFIX[kind]}#${tenantId}`),
     ...inShards.flatMap((kind) => allShards(PREFIX[kind], tenantId)),

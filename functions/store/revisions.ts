@@ -68,9 +68,3 @@ export async function revise<T>(
   }
   throw new Unavailable("An item is being changed by too many writers at once");
 }
-
-/** A reader for `revise` whose first answer is a copy that the caller has already. */
-export function startingWith<T>(known: T, read: () => Promise<T | undefined>): () => Promise<T | undefined> {
-  const copies = [known];
-  return async () => copies.pop() ?? read();
-}

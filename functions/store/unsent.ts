@@ -7,8 +7,9 @@ import { STATE_INDEX } from "./schema.ts";
 import { mergeById, pageSizeFor } from "./streams.ts";
 import type { Table } from "./table.ts";
 
-/** `waiting` is a retry or its attempt, and `held` is anything in the endpoint's queue. */
-export const OPEN_GROUPS = ["waiting", "held"] as const;
+/** `waiting` is a retry or its attempt, `held` is in the endpoint's queue, and `blocked` is behind another of its ordering key. */
+export const QUEUED_GROUPS = ["held", "blocked"] as const;
+export const OPEN_GROUPS = ["waiting", ...QUEUED_GROUPS] as const;
 export const FAILED_GROUPS = ["failed", "recovered", "cancelled"] as const;
 export type UnsentGroup = (typeof OPEN_GROUPS | typeof FAILED_GROUPS)[number];
 

@@ -5,6 +5,7 @@ import {
   type FailureReason,
   type Idle,
   idleStateOf,
+  isBlocked,
   isCancelled,
   isQueuedSinceCreation,
   MAX_HOLD_MS,
@@ -25,6 +26,7 @@ import { type UnsentGroup, unsentKey } from "./unsent.ts";
  *   ... of a replay                   waiting       the same
  *   queued since its creation         held          -   (its id tells when its hold ends)
  *   queued later                      held          the endpoint's own, at the hold's end
+ *   ... behind another of its key     blocked       as either of those
  *   retrying                          waiting       the endpoint's own, at the retry's time
  *   dead letter                       failed        swept, until it has been reported
  *   ... that a sibling has resolved   recovered     the same
@@ -90,7 +92,7 @@ function stateFields(webhook: Webhook): Omit<StateFields, "status"> {
 function groupOf(webhook: Webhook, { fresh, held }: Partial<StateFields>): UnsentGroup | undefined {
   const { state, resolvedBy, madeBy } = webhook;
   if (state.kind === "sent" || (fresh && madeBy !== "replay")) return undefined;
-  if (state.kind !== "failed") return held ? "held" : "waiting";
+  if (state.kind !== "failed") return held ? (isBlocked(webhook) ? "blocked" : "held") : "waiting";
   return resolvedBy ? "recovered" : isCancelled(webhook) ? "cancelled" : "failed";
 }
 

@@ -6,7 +6,8 @@ import { keepEvent } from "./events.ts";
 import { fieldsOf, type Item } from "./items.ts";
 import { keys, webhookPartitions } from "./keys.ts";
 import { keepPayload } from "./payloads.ts";
-import { revise, startingWith, swap } from "./revisions.ts";
+import { revise, swap } from "./revisions.ts";
+import { keepSlot } from "./slots.ts";
 import { mergeById, pageSizeFor } from "./streams.ts";
 import type { Table } from "./table.ts";
 import { fromItem, toItem } from "./webhook-items.ts";
@@ -23,6 +24,7 @@ export async function saveWebhook(table: Table, webhook: Webhook, now: number): 
   let next = webhook;
   if (bodyUntil !== undefined) {
     await keepEvent(table, webhook.tenantId, webhook.eventId, bodyUntil);
+    await keepSlot(table, webhook, bodyUntil);
     next = { ...next, bodyUntil };
   }
   if (next.payload && (next.payload === "apart" || bodyUntil !== undefined) && needsPayloadKept(next)) {
@@ -40,7 +42,7 @@ export async function changeWebhook(
   now: number,
 ): Promise<Webhook | undefined> {
   const read = (): Promise<Webhook | undefined> => readWebhook(table, known.tenantId, known.id);
-  return (await revise(startingWith(known, read), change, (next) => saveWebhook(table, next, now)))?.after;
+  return (await revise(read, change, (next) => saveWebhook(table, next, now), known))?.after;
 }
 
 export async function readWebhook(table: Table, tenantId: string, id: string): Promise<Webhook | undefined> {

@@ -38,6 +38,8 @@ const SETTINGS: Record<string, [value: Read, logged?: Read]> = {
   rate_limit: [({ options }) => options.rateLimit ?? null],
   max_concurrency: [({ options }) => options.maxConcurrency ?? null],
   catch_up: [({ options }) => options.catchUp],
+  ordered: [({ options }) => options.ordered === true],
+  accepts_examples: [({ options }) => options.acceptsExamples === true],
   description: [({ options }) => options.description, () => undefined],
   password: [({ destination }) => destination.password, () => undefined],
   headers: [

@@ -12,18 +12,21 @@ import { CREATE_ABANDONED_MS, type Subscription, withTls } from "../model/subscr
 import { readCertificate, saveCertificate } from "../store/certificates.ts";
 import type { SubscriptionWithRule } from "./manage.ts";
 
+const OPTIONS = [
+  "description",
+  "retryPolicy",
+  "timeoutSeconds",
+  "rateLimit",
+  "maxConcurrency",
+  "catchUp",
+  "ordered",
+  "acceptsExamples",
+  "format",
+  "externalId",
+] as const;
+
 /** The settings that a subscription's item has as they are. */
-export type Options = Pick<
-  Subscription,
-  | "description"
-  | "retryPolicy"
-  | "timeoutSeconds"
-  | "rateLimit"
-  | "maxConcurrency"
-  | "catchUp"
-  | "format"
-  | "externalId"
->;
+export type Options = Pick<Subscription, (typeof OPTIONS)[number]>;
 
 /** All that an owner sets, but the status. */
 export interface Settings {
@@ -57,19 +60,8 @@ export async function openSettings(
     openCredentials(call, subscription),
     openTlsSettings(call, subscription),
   ]);
-  const { description, retryPolicy, timeoutSeconds, rateLimit, maxConcurrency, catchUp, format, externalId } =
-    subscription;
   return {
-    options: {
-      description,
-      retryPolicy,
-      timeoutSeconds,
-      rateLimit,
-      maxConcurrency,
-      catchUp,
-      format,
-      externalId,
-    },
+    options: Object.fromEntries(OPTIONS.map((name) => [name, subscription[name]])) as Options,
     rule,
     destination: { url: subscription.url, headers, password },
     oauth2,

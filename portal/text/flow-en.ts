@@ -45,6 +45,10 @@ export const FLOW_EN = {
       "Held: endpoint disabled",
       "Held because the endpoint is disabled. Nothing is tried until it is enabled, and a hold ends in failure after 7 days.",
     ],
+    order: [
+      "Waiting in order",
+      "It goes once the earlier events with its ordering key have been delivered, or have failed for good.",
+    ],
     paused: ["Held: paused by us", "Deliveries are paused on our side. It goes out by itself afterwards."],
   },
   extraAttempt: "An extra attempt, which uses up no retry.",

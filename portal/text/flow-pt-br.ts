@@ -47,6 +47,10 @@ export const FLOW_PT_BR: typeof FLOW_EN = {
       "Retido: desativado",
       "Retido porque o endpoint está desativado. Nada é tentado até ele ser ativado, e a retenção vira falha após 7 dias.",
     ],
+    order: [
+      "Aguardando a ordem",
+      "Ele sai quando os eventos anteriores com a mesma chave de ordenação forem entregues ou falharem de vez.",
+    ],
     paused: ["Retido: pausa nossa", "As entregas estão pausadas do nosso lado. Ele sai sozinho depois."],
   },
   extraAttempt: "Uma tentativa extra, que não gasta retentativas.",

@@ -46,6 +46,7 @@ test("an event is stored, then delivered inside the request, signed", async () =
         failure_reason: null,
         held: false,
         wait_reason: null,
+        waiting_for: null,
         replay_of: null,
         outstanding: false,
         resolved_by: null,

@@ -39,6 +39,7 @@ const webhook = z.object({
   failure_reason: z.enum(FAILURE_REASONS).nullable(),
   held: z.boolean(),
   wait_reason: z.enum(WAIT_REASONS).nullable().describe("Why it is in its endpoint's queue, if it is."),
+  waiting_for: z.string().nullable().describe("The earlier webhook of its ordering key that it is behind."),
   replay_of: z.string().nullable(),
   outstanding: z
     .boolean()
@@ -70,6 +71,7 @@ const published = z.object({
 });
 const event = published.extend({
   references: z.array(z.string()),
+  ordering_key: z.string().nullable(),
   created_at: time,
   erased_at: time.nullable(),
   payload_expired: z.boolean(),

@@ -45,6 +45,8 @@ const subscription = z.object({
   rate_limit: z.int().nullable(),
   max_concurrency: z.int().nullable(),
   catch_up: z.boolean(),
+  ordered: z.boolean(),
+  accepts_examples: z.boolean(),
   format: z.string(),
   signing: z.enum(SIGNINGS),
   secret_kind: z.enum(SECRET_KINDS),

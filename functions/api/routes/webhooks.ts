@@ -19,6 +19,7 @@ const REFUSALS = {
   disabled: "subscriptionDisabled",
   paused: "paused",
   tenantPaused: "tenantPaused",
+  behind: "webhookBehind",
 } as const;
 
 /** A subscription's own headers and logins are never shown again, so whoever makes the request fills them in. */
@@ -85,6 +86,7 @@ export const webhookRoutes: Route[] = [
         message,
         webhookKey,
         attemptNumber: attemptsMade(webhook) + 1,
+        sequenceNumber: webhook.order?.number,
       });
       if (basicLogin(signed.url, presentation.credentials)) signed.headers.authorization = `Basic ${MASK}`;
       audit(call, "webhook.signed", { tenant: tenant.key, webhook: webhookKey });

@@ -36,6 +36,11 @@ const settings = {
     .boolean()
     .optional()
     .describe("With false, retries keep to their schedule when an outage ends."),
+  ordered: z
+    .boolean()
+    .optional()
+    .describe("With true, the events of one ordering_key come one at a time, in order."),
+  accepts_examples: z.boolean().optional().describe("With true, a test may send it an event type's example."),
   description: z.string().max(1000).nullish(),
   verify: z.boolean().default(true).describe("With false, a new URL is ACTIVE at once, with no ping."),
   status: word(["ACTIVE", "DISABLED"]).optional(),

@@ -36,6 +36,7 @@ export interface WebhookRequest<To = Subscription> extends Presentation {
   message: Message;
   webhookKey: string;
   attemptNumber: number;
+  sequenceNumber?: number;
 }
 
 export interface SignedRequest {
@@ -82,6 +83,8 @@ export function signedRequest(
     ["reknock-event-time", new Date(message.occurredAt).toISOString()],
     ["reknock-attempt", String(attemptNumber)],
   ];
+  if (request.sequenceNumber !== undefined)
+    headers.push(["reknock-sequence", String(request.sequenceNumber)]);
   if (format.headers.length > 0) {
     const about = { message, tenantKey, subscriptionKey, webhookKey, attemptNumber, url, now, body };
     headers.push(...headersOf(format, { ...about, secrets, webhookId, webhookSignature }));

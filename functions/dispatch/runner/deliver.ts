@@ -2,86 +2,20 @@ import { together } from "../../async/together.ts";
 import { bodyFormatOf } from "../../endpoints/formats.ts";
 import { deservesCatchUp, extraAllowedAt } from "../../model/catch-up.ts";
 import { wantsProbe } from "../../model/checks.ts";
-import { holds, isPaused, triggerOf } from "../../model/flow.ts";
+import { holds, triggerOf } from "../../model/flow.ts";
 import type { FormatVersion } from "../../model/format/format.ts";
 import type { Outcome } from "../../model/outcome.ts";
-import { MINUTE_MS } from "../../model/time.ts";
-import {
-  expireHold,
-  idleStateOf,
-  isOpen,
-  isQueuedSinceCreation,
-  lease,
-  leasedUntil,
-  MAX_HOLD_MS,
-  park,
-  type Webhook,
-} from "../../model/webhook.ts";
+import { idleStateOf, lease, type Webhook } from "../../model/webhook.ts";
 import { readEvent } from "../../store/events.ts";
-import { belongsToRunner } from "../../store/webhook-items.ts";
-import { readWebhook, saveWebhook } from "../../store/webhooks.ts";
-import { announceAndSave } from "../announce.ts";
+import { saveWebhook } from "../../store/webhooks.ts";
 import { type Leased, mayStart, recordAttempt, sendAttempt, timeoutMsOf } from "../attempt.ts";
 import { eventToSend } from "../give-up.ts";
-import { reportEnd } from "../report.ts";
 import type { Candidate } from "./backlog.ts";
+import { leaveWaiting, readIdle, store } from "./keep.ts";
+import { admit, storeSuccess } from "./order.ts";
 import type { StepState } from "./state.ts";
 
 // What a step does with one webhook: read it, then either leave it waiting or lease it, send it and store the result.
-
-/** The webhook, if it is waiting and nobody is working on it. If it is busy, the step will look again. */
-async function readIdle(step: StepState, { id, announced }: Candidate): Promise<Webhook | "busy" | "over"> {
-  const { call, subscription, backlog } = step;
-  const webhook = await readWebhook(call.table, subscription.tenantId, id);
-  if (webhook ? !isOpen(webhook) : !announced) return "over";
-  const now = call.clock.now();
-  const isOurs = webhook !== undefined && belongsToRunner(webhook);
-  const leaseEnd = webhook && leasedUntil(webhook, now);
-  if (isOurs && leaseEnd === undefined) return webhook;
-  // The write that was announced has not landed yet.
-  if (announced) backlog.expectUnnamed(now);
-  if (isOurs && leaseEnd !== undefined) backlog.addTimed({ id, dueAt: leaseEnd });
-  return "busy";
-}
-
-/** Notes when the step, or the next one, must come back to a webhook. */
-function remember({ call, backlog }: StepState, webhook: Webhook): void {
-  const { id, state } = webhook;
-  if (state.kind === "retrying") backlog.addTimed({ id, dueAt: state.retryAt });
-  if (state.kind !== "queued") return;
-  backlog.addQueued(id);
-  // A runner wakes within any 7 days, and watches the holds that began at creation. Any other may end before it looks again.
-  const beganEarlier = !isQueuedSinceCreation(webhook) && state.since < call.clock.now() - MINUTE_MS;
-  if (beganEarlier) backlog.addTimed({ id, dueAt: state.since + MAX_HOLD_MS });
-}
-
-/** Stores a state that has no lease. */
-async function store(step: StepState, webhook: Webhook): Promise<boolean> {
-  const { call, subscription, backlog } = step;
-  const stored = step.handedOver
-    ? await announceAndSave(call, subscription, webhook)
-    : await saveWebhook(call.table, webhook, call.clock.now());
-  if (!stored) backlog.addTimed({ id: webhook.id, dueAt: call.clock.now() });
-  else if (!isOpen(stored)) await reportEnd(call, stored);
-  else remember(step, stored);
-  return stored !== undefined;
-}
-
-/** Leaves a webhook waiting. A retry that is due joins the queue, and a hold that has run out is ended or renewed. */
-async function leaveWaiting(step: StepState, webhook: Webhook): Promise<boolean> {
-  const { clock, config } = step.call;
-  const heldSince = config.paused || isPaused(step.subscription) ? undefined : step.subscription.heldSince;
-  const next = expireHold(park(webhook, clock.now()), heldSince, clock.now());
-  if (next !== webhook) return store(step, next);
-  remember(step, webhook);
-  return true;
-}
-
-/** For a webhook that is due but cannot be sent now. False if someone else is working on it. */
-export async function postpone(step: StepState, candidate: Candidate): Promise<boolean> {
-  const webhook = await readIdle(step, candidate);
-  return typeof webhook === "string" ? webhook === "over" : leaveWaiting(step, webhook);
-}
 
 function isDue({ call, subscription }: StepState, webhook: Webhook): boolean {
   const idle = idleStateOf(webhook);
@@ -120,11 +54,13 @@ async function claim(step: StepState, candidate: Candidate): Promise<Claimed | u
     if (!extra || found.state.kind === "sending") await leaveWaiting(step, found);
     return undefined;
   }
+  const admitted = found.order ? await admit(step, found) : found;
+  if (!admitted) return undefined;
   const now = call.clock.now();
   const [event, bodyFormat, webhook] = await together([
     readEvent(call.table, found.tenantId, found.eventId),
     bodyFormatOf(call, found),
-    saveWebhook(call.table, lease(found, timeoutMsOf(step.subscription), now), now),
+    saveWebhook(call.table, lease(admitted, timeoutMsOf(step.subscription), now), now),
   ]);
   if (!webhook) backlog.addTimed({ id: found.id, dueAt: now });
   const message = webhook && (await eventToSend(call, webhook, event));
@@ -185,6 +121,9 @@ export async function deliver(step: StepState, candidate: Candidate): Promise<De
   }
   if (leased.trigger === "catch_up") catchUp.ended(candidate.id, !outcome.failure);
   const { webhook, subscription } = await recordAttempt(call, leased, outcome);
-  await together([store(step, webhook), subscription && step.follow(subscription)]);
+  await together([
+    webhook.order && !outcome.failure ? storeSuccess(step, webhook) : store(step, webhook),
+    subscription && step.follow(subscription),
+  ]);
   return outcome.failure ? "failed" : "sent";
 }

@@ -3,8 +3,8 @@ import { ALL_IDS, createdAtOf, idAfter } from "../../model/ids.ts";
 import { SECOND_MS } from "../../model/time.ts";
 import { MAX_HOLD_MS } from "../../model/webhook.ts";
 import { take } from "../../store/streams.ts";
-import { scanEndpoint } from "../../store/unsent.ts";
-import { postpone } from "./deliver.ts";
+import { QUEUED_GROUPS, scanEndpoint } from "../../store/unsent.ts";
+import { postpone } from "./keep.ts";
 import type { StepState } from "./state.ts";
 
 const PAGE_SIZE = 50;
@@ -18,7 +18,7 @@ export async function expireOldest(step: StepState): Promise<void> {
   const { call, subscription } = step;
   const from = step.expiry?.from ?? ALL_IDS.from;
   const page = await take(
-    scanEndpoint(call.table, subscription, { groups: ["held"], from, expect: PAGE_SIZE }),
+    scanEndpoint(call.table, subscription, { groups: QUEUED_GROUPS, from, expect: PAGE_SIZE }),
     PAGE_SIZE,
   );
   const now = call.clock.now();

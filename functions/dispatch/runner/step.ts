@@ -15,8 +15,9 @@ import type { DispatchContext } from "../context.ts";
 import { BOOKKEEPING_MS } from "../dispatch.ts";
 import type { Candidate } from "./backlog.ts";
 import { check, probe } from "./check.ts";
-import { deliver, postpone } from "./deliver.ts";
+import { deliver } from "./deliver.ts";
 import { expireOldest } from "./expiry.ts";
+import { postpone } from "./keep.ts";
 import { type Start, StepState } from "./state.ts";
 
 /** After this long a step starts nothing more, and its runner goes to the back of the queue of timers. */

@@ -1,0 +1,81 @@
+import { isPaused } from "../../model/flow.ts";
+import { MINUTE_MS } from "../../model/time.ts";
+import {
+  expireHold,
+  isBlocked,
+  isOpen,
+  isQueuedSinceCreation,
+  leasedUntil,
+  MAX_HOLD_MS,
+  park,
+  type Webhook,
+} from "../../model/webhook.ts";
+import { belongsToRunner } from "../../store/webhook-items.ts";
+import { readWebhook, saveWebhook } from "../../store/webhooks.ts";
+import { announceAndSave } from "../announce.ts";
+import { reportEnd } from "../report.ts";
+import type { Candidate } from "./backlog.ts";
+import type { StepState } from "./state.ts";
+
+// How a step reads and stores a webhook that is not being sent, and keeps track of when to come back to it.
+
+/** The webhook, if it is waiting and nobody is working on it. If it is busy, the step will look again. */
+export async function readIdle(
+  step: StepState,
+  { id, announced }: Candidate,
+): Promise<Webhook | "busy" | "over"> {
+  const { call, subscription, backlog } = step;
+  const webhook = await readWebhook(call.table, subscription.tenantId, id);
+  if (webhook ? !isOpen(webhook) : !announced) return "over";
+  const now = call.clock.now();
+  const isOurs = webhook !== undefined && belongsToRunner(webhook);
+  const leaseEnd = webhook && leasedUntil(webhook, now);
+  if (isOurs && leaseEnd === undefined) return webhook;
+  // The write that was announced has not landed yet.
+  if (announced) backlog.expectUnnamed(now);
+  if (isOurs && leaseEnd !== undefined) backlog.addTimed({ id, dueAt: leaseEnd });
+  return "busy";
+}
+
+/** Notes when the step, or the next one, must come back to a webhook. */
+function remember({ call, backlog }: StepState, webhook: Webhook): void {
+  const { id, state } = webhook;
+  if (state.kind === "retrying") backlog.addTimed({ id, dueAt: state.retryAt });
+  if (state.kind !== "queued") return;
+  if (!isBlocked(webhook)) backlog.addQueued(id);
+  // A runner wakes within any 7 days, and watches the holds that began at creation. Any other may end before it looks again.
+  const beganEarlier = !isQueuedSinceCreation(webhook) && state.since < call.clock.now() - MINUTE_MS;
+  if (beganEarlier) backlog.addTimed({ id, dueAt: state.since + MAX_HOLD_MS });
+}
+
+/** Stores a state that has no lease. */
+export async function store(step: StepState, webhook: Webhook): Promise<boolean> {
+  const { call, subscription, backlog } = step;
+  const stored = step.handedOver
+    ? await announceAndSave(call, subscription, webhook)
+    : await saveWebhook(call.table, webhook, call.clock.now());
+  if (!stored) backlog.addTimed({ id: webhook.id, dueAt: call.clock.now() });
+  else if (!isOpen(stored)) await reportEnd(call, stored, (next) => remember(step, next));
+  else remember(step, stored);
+  return stored !== undefined;
+}
+
+/** A retry that is due joins the queue, and a hold that has run out is ended or renewed. */
+export function waiting(step: StepState, webhook: Webhook): Webhook {
+  const { clock, config } = step.call;
+  const heldSince = config.paused || isPaused(step.subscription) ? undefined : step.subscription.heldSince;
+  return expireHold(park(webhook, clock.now()), heldSince, clock.now());
+}
+
+export async function leaveWaiting(step: StepState, webhook: Webhook): Promise<boolean> {
+  const next = waiting(step, webhook);
+  if (next !== webhook) return store(step, next);
+  remember(step, webhook);
+  return true;
+}
+
+/** For a webhook that is due but cannot be sent now. False if someone else is working on it. */
+export async function postpone(step: StepState, candidate: Candidate): Promise<boolean> {
+  const webhook = await readIdle(step, candidate);
+  return typeof webhook === "string" ? webhook === "over" : leaveWaiting(step, webhook);
+}

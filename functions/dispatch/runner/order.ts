@@ -1,0 +1,44 @@
+import { findAhead, readAdjacent } from "../../events/order.ts";
+import { withTurn } from "../../model/order.ts";
+import { SECOND_MS } from "../../model/time.ts";
+import {
+  isBlocked,
+  isOpen,
+  leasedUntil,
+  markReported,
+  standsAlone,
+  type Webhook,
+} from "../../model/webhook.ts";
+import { saveWebhook } from "../../store/webhooks.ts";
+import { store, waiting } from "./keep.ts";
+import type { StepState } from "./state.ts";
+
+/** The webhook, admitted, unless an earlier one of its key is in the way. That one's end then brings the runner back. */
+export async function admit(step: StepState, webhook: Webhook): Promise<Webhook | undefined> {
+  const { call, backlog } = step;
+  const ahead = await findAhead(call, webhook);
+  if (!ahead) return withTurn(webhook, "admitted");
+  const now = call.clock.now();
+  // One that is being sent may have unblocked this already, as `storeSuccess` does, and will not do so again.
+  const lookAt = ahead.webhook ? leasedUntil(ahead.webhook, now) && now + SECOND_MS : ahead.lookAt;
+  if (lookAt !== undefined && !isBlocked(webhook)) backlog.addTimed({ id: webhook.id, dueAt: lookAt });
+  const renewed = waiting(step, webhook);
+  if (renewed !== webhook) await store(step, renewed);
+  return undefined;
+}
+
+/**
+ * Stores a success. If the next of its key is there to be unblocked first, the success need not stay due, which saves
+ * a write and three units. A step that crashes in between is followed by one that reads the whole queue again.
+ */
+export async function storeSuccess(step: StepState, sent: Webhook): Promise<void> {
+  const { call, backlog } = step;
+  const next = standsAlone(sent) && !step.handedOver ? await readAdjacent(call, sent) : undefined;
+  const unblocked =
+    next &&
+    isOpen(next) &&
+    isBlocked(next) &&
+    (await saveWebhook(call.table, withTurn(next, undefined), call.clock.now()));
+  await store(step, unblocked && !step.handedOver ? markReported(sent) : sent);
+  if (unblocked) backlog.addQueued(unblocked.id);
+}
