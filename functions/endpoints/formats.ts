@@ -5,8 +5,9 @@ import { builtInFormat, REKNOCK_FORMAT } from "../model/format/built-in.ts";
 import { compile, type Format, type FormatVersion } from "../model/format/format.ts";
 import type { Subscription, SubscriptionRef } from "../model/subscription.ts";
 import type { BodyPin } from "../model/webhook.ts";
-import { type FormatDirectory, readDeleted, readDirectory, readVersion, saveUse } from "../store/formats.ts";
+import { type FormatDirectory, readDeleted, readDirectory, readVersion } from "../store/formats.ts";
 import type { EndpointContext } from "./context.ts";
+import { noteUse } from "./uses.ts";
 
 // Which version is current is read by every invocation that needs it, so a change applies at once. The versions
 // themselves never change, and are kept by the process. A built-in format needs no read at all.
@@ -62,10 +63,9 @@ export async function defaultFormat(call: Context): Promise<Format> {
 export async function noteFormatUse(
   call: EndpointContext,
   formatKey: string,
-  { tenantId, key }: SubscriptionRef,
+  ref: SubscriptionRef,
 ): Promise<void> {
-  if (!builtInFormat(formatKey))
-    await saveUse(call.table, formatKey, { tenantId, key, at: call.clock.now() });
+  if (!builtInFormat(formatKey)) await noteUse(call, { kind: "format", key: formatKey }, ref);
 }
 
 /** `fresh` is for work that outlasts a change: it reads the directory again, and not once for the invocation. */

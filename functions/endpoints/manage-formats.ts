@@ -1,24 +1,19 @@
 import { together } from "../async/together.ts";
 import { BUILT_IN_KEYS, REKNOCK_FORMAT } from "../model/format/built-in.ts";
 import { type Definition, type Format, versionOf } from "../model/format/format.ts";
-import { CREATE_ABANDONED_MS, type Subscription } from "../model/subscription.ts";
+import type { Subscription } from "../model/subscription.ts";
 import {
   type FormatDirectory,
-  type FormatUse,
   keepDeleted,
   keepVersion,
   readDirectory,
-  removeUse,
   saveDirectory,
-  scanUses,
 } from "../store/formats.ts";
 import { revise } from "../store/revisions.ts";
-import { take } from "../store/streams.ts";
-import { readSubscription } from "../store/subscriptions.ts";
-import { readOwner } from "../store/tenants.ts";
 import { audit } from "../telemetry/telemetry.ts";
 import type { EndpointContext } from "./context.ts";
-import { loadVersion } from "./formats.ts";
+import { findFormat, loadVersion } from "./formats.ts";
+import { findUser } from "./uses.ts";
 
 /** With keys of the greatest length, the directory then still takes one read unit. */
 export const MAX_FORMATS = 40;
@@ -50,13 +45,22 @@ export async function listFormats(call: EndpointContext): Promise<{ formats: For
   return { formats, defaultKey };
 }
 
-/** A new default takes the place of the old one. */
+/** An Ed25519 subscription shares no secret with its receiver, so there would be nothing to key a signature with. */
+async function findUnsignable(call: EndpointContext, key: string): Promise<Subscription | undefined> {
+  const current = await findFormat(call, key);
+  if (!current || current.signature) return undefined;
+  return findUser(call, { kind: "format", key }, ({ publicKey }) => publicKey !== undefined);
+}
+
+/** A new default takes the place of the old one. Returns a subscription that could not have it, if there is one. */
 export async function saveFormat(
   call: EndpointContext,
   key: string,
   definition: Definition,
   isDefault: boolean,
-): Promise<"created" | "replaced" | "full"> {
+): Promise<"created" | "replaced" | "full" | Subscription> {
+  const unsignable = definition.signature && (await findUnsignable(call, key));
+  if (unsignable) return unsignable;
   const version = versionOf(definition);
   await keepVersion(call.table, version, definition);
   const changed = await changeDirectory(call, (directory) => {
@@ -70,29 +74,12 @@ export async function saveFormat(
   return previous ? "replaced" : "created";
 }
 
-async function userOf(call: EndpointContext, key: string, use: FormatUse): Promise<Subscription | undefined> {
-  const subscription = await readSubscription(call.table, use.tenantId, use.key);
-  if (subscription?.format === key && (await readOwner(call.table, subscription))) return subscription;
-  // A younger note may be of a subscription that is still being stored.
-  if (use.at < call.clock.now() - CREATE_ABANDONED_MS) await removeUse(call.table, key, use);
-  return undefined;
-}
-
-async function findUser(call: EndpointContext, key: string): Promise<Subscription | undefined> {
-  const uses = scanUses(call.table, key);
-  for (let page = await take(uses, 100); page.length > 0; page = await take(uses, 100)) {
-    const user = (await together(page.map((use) => userOf(call, key, use)))).find(Boolean);
-    if (user) return user;
-  }
-  return undefined;
-}
-
 /** Returns a subscription that has the format, if that is what stands in the way. Webhooks keep their bodies. */
 export async function deleteFormat(
   call: EndpointContext,
   key: string,
 ): Promise<"deleted" | "missing" | Subscription> {
-  const user = await findUser(call, key);
+  const user = await findUser(call, { kind: "format", key });
   if (user) return user;
   const changed = await changeDirectory(call, async (directory) => {
     const versions = new Map(directory.versions);

@@ -1,6 +1,4 @@
 import type { Definition } from "../model/format/format.ts";
-import type { SubscriptionRef } from "../model/subscription.ts";
-import { EVERYTHING } from "./expressions.ts";
 import { keys } from "./keys.ts";
 import { swap } from "./revisions.ts";
 import type { Table } from "./table.ts";
@@ -49,37 +47,4 @@ export async function keepDeleted(table: Table, formatKey: string, version: stri
 
 export async function readDeleted(table: Table, formatKey: string): Promise<string | undefined> {
   return (await table.get(keys.format("deleted", formatKey)))?.version as string | undefined;
-}
-
-/** A subscription that was about to take a format at `at`. Only the subscription tells whether it has it now. */
-export interface FormatUse extends SubscriptionRef {
-  at: number;
-}
-
-export async function saveUse(
-  table: Table,
-  formatKey: string,
-  { tenantId, key, at }: FormatUse,
-): Promise<void> {
-  await table.put({ ...keys.format(`uses#${formatKey}`, `${tenantId}#${key}`), at });
-}
-
-export async function* scanUses(table: Table, formatKey: string): AsyncGenerator<FormatUse> {
-  const { pk } = keys.format(`uses#${formatKey}`, "");
-  for await (const item of table.query({ partition: pk, ...EVERYTHING, pageSize: 100 })) {
-    const [tenantId = "", key = ""] = item.sk.split("#");
-    yield { tenantId, key, at: item.at as number };
-  }
-}
-
-/** Leaves it if the subscription has taken the format again since. */
-export async function removeUse(
-  table: Table,
-  formatKey: string,
-  { tenantId, key, at }: FormatUse,
-): Promise<void> {
-  await table.delete(keys.format(`uses#${formatKey}`, `${tenantId}#${key}`), {
-    expression: "#at = :at",
-    values: { ":at": at },
-  });
 }

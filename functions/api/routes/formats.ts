@@ -3,6 +3,7 @@ import { defaultFormat, findFormat } from "../../endpoints/formats.ts";
 import { deleteFormat, listFormats, MAX_FORMATS, saveFormat } from "../../endpoints/manage-formats.ts";
 import { BUILT_IN_KEYS } from "../../model/format/built-in.ts";
 import type { Definition } from "../../model/format/format.ts";
+import type { Subscription } from "../../model/subscription.ts";
 import { ApiError, invalid } from "../../requests/errors.ts";
 import { validate } from "../../requests/validate.ts";
 import type { Answer } from "../answers/index.ts";
@@ -33,6 +34,10 @@ function changeableKey(text: string): string {
   return key;
 }
 
+function inUse({ key, tenantKey }: Subscription, more = ""): ApiError {
+  return new ApiError("formatInUse", `subscription ${key} of tenant ${tenantKey} has it${more}`);
+}
+
 export const formatRoutes: Route[] = [
   route({
     method: "PUT",
@@ -48,6 +53,8 @@ export const formatRoutes: Route[] = [
       const result = await saveFormat(call, key, definition, body.default);
       if (result === "full")
         throw invalid("format_key", `is new, and there can be at most ${MAX_FORMATS} formats`);
+      if (typeof result !== "string")
+        throw inUse(result, " and signs with Ed25519, so it cannot gain a signature");
       return json(result === "created" ? 201 : 200, formatView(key, definition, body.default));
     },
   }),
@@ -88,7 +95,7 @@ export const formatRoutes: Route[] = [
       const result = await deleteFormat(call, changeableKey(param("format_key")));
       if (result === "missing") throw new ApiError("formatNotFound");
       if (result === "deleted") return { status: 204 };
-      throw new ApiError("formatInUse", `subscription ${result.key} of tenant ${result.tenantKey} has it`);
+      throw inUse(result);
     },
   }),
   route({
