@@ -12,6 +12,7 @@ import { cli } from "./sections/cli.ts";
 import { cold } from "./sections/cold.ts";
 import { cost } from "./sections/cost.ts";
 import { cpu } from "./sections/cpu.ts";
+import { features } from "./sections/features.ts";
 import { history } from "./sections/history.ts";
 import { latency } from "./sections/latency.ts";
 import { neighbours } from "./sections/neighbours.ts";
@@ -23,7 +24,7 @@ import { streams } from "./sections/streams.ts";
 
 type Section = (receiver: Receiver) => Promise<Report>;
 
-const USUAL: Record<string, Section> = { cpu, latency, cold, retries, history, cost, cli, portal };
+const USUAL: Record<string, Section> = { cpu, latency, cold, features, retries, history, cost, cli, portal };
 /** These take minutes each, so they run only when they are named. */
 const LONG: Record<string, Section> = { outage, capacity, steady, neighbours, backlog, streams };
 const SECTIONS = { ...USUAL, ...LONG };

@@ -70,7 +70,7 @@ function tableService(url: string, agent: Agent): Service {
 }
 
 export async function startCloud(): Promise<Cloud> {
-  const thread = new Worker(resolve("dist/cli/dynalite-thread.js"), { execArgv: [] });
+  const thread = new Worker(resolve("dist/cli/dynalite-thread.js"), { execArgv: [], workerData: {} });
   const [tableUrl] = await once(thread, "message");
   const dynamodb = new DynamoDBClient({ ...LOCAL_AWS, endpoint: tableUrl });
   await ensureTable(dynamodb, TABLE);

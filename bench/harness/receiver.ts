@@ -1,4 +1,5 @@
-import { createServer } from "node:http";
+import http from "node:http";
+import https from "node:https";
 import { listen } from "../../local/listen.ts";
 import { BEHAVIOURS, type Behaviour, type Responder } from "./behaviours.ts";
 
@@ -20,10 +21,11 @@ export interface Receiver {
   close(): Promise<void>;
 }
 
-export async function startReceiver(): Promise<Receiver> {
+/** With `tls`, it serves HTTPS. */
+export async function startReceiver(tls?: https.ServerOptions): Promise<Receiver> {
   const behaviours = new Map<string, Responder>();
   const listeners = new Set<(arrival: Arrival) => void>();
-  const server = createServer((request, response) => {
+  const handle: http.RequestListener = (request, response) => {
     const { headers, rawHeaders } = request;
     request.resume().on("end", () => {
       if (!headers["webhook-signature"]) return void response.writeHead(401).end();
@@ -35,14 +37,14 @@ export async function startReceiver(): Promise<Receiver> {
       for (const listener of listeners) listener(arrival);
       behaviour?.(response, arrival.id);
     });
-  });
-  const { url, close } = await listen(server);
+  };
+  const { url, close } = await listen(tls ? https.createServer(tls, handle) : http.createServer(handle));
   const receiver: Receiver = {
     arrivals: 0,
     bytes: 0,
     endpoint(name, behaviour) {
       behaviours.set(`/${name}`, typeof behaviour === "string" ? BEHAVIOURS[behaviour] : behaviour);
-      return `${url}/${name}`;
+      return `${tls ? url.replace("http:", "https:") : url}/${name}`;
     },
     watch(listener) {
       listeners.add(listener);

@@ -16,6 +16,7 @@ import { publisher } from "../../bench/harness/events.ts";
 import { percentile, until } from "../../bench/harness/measure.ts";
 import { startReceiver } from "../../bench/harness/receiver.ts";
 import { coveredMs } from "../../bench/harness/watch.ts";
+import { features } from "../../bench/sections/features.ts";
 import { HOUR_MS } from "../../functions/model/time.ts";
 
 beforeAll(buildBundles);
@@ -70,6 +71,20 @@ describe("the built bundles", () => {
     await reknock.cloud.advance(HOUR_MS);
     const { data } = await reknock.admin("GET", "/v1/webhooks?tenant_key=acme");
     expect(data).toMatchObject([{ status: "sent", attempts_made: 3 }]);
+  });
+
+  it("deliver with a format, mTLS and OAuth2, and without their code for an endpoint that uses none", async () => {
+    const { tables, targets } = await features(await started(startReceiver()), {
+      rounds: 1,
+      requests: 1,
+      batches: 1,
+      starts: 1,
+    });
+    expect(tables[0].rows).toHaveLength(5);
+    expect(targets.filter(({ measure }) => measure.startsWith("Unused"))).toMatchObject([
+      { met: true },
+      { met: true },
+    ]);
   });
 
   it("serve the pages that load on first use", async () => {
