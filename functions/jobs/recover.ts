@@ -37,7 +37,7 @@ async function planRecovery(
     id: dead.replayId,
     subscription,
     replayOf: dead.id,
-    sameBodyAs: dead,
+    sameBodyAs: job.currentBody ? undefined : dead,
     siblings: siblings.map((sibling) => (sibling === last ? dead : sibling)),
     job: jobKeyOf(dead.recoveredBy ?? job.key),
     overrides: dead.overrides,

@@ -17,6 +17,7 @@ interface NewJob {
   subscriptionKey?: string;
   range?: IdRange;
   cancellation?: Cancellation;
+  currentBody?: boolean;
 }
 
 /** Does nothing if a job of this key exists. */

@@ -21,6 +21,8 @@ export interface Job {
   /** Only format 1 counted its replays here. */
   replayed?: number;
   cancellation?: Cancellation;
+  /** A recover's replays get the body of the current format, and not that of their dead letter. */
+  currentBody?: boolean;
   /** Absent once it has nothing more to do. */
   dueAt?: number;
   /** A step is under way. It leaves `dueAt` alone until it ends, so that a job that is stuck shows as overdue. */
