@@ -5,6 +5,7 @@ import { type Ending, endSession, session, visitedTenant } from "./session.ts";
 export type Endpoint = Answer<"Subscription">;
 export type Webhook = Answer<"Webhook">;
 export type Attempt = Answer<"Attempt">;
+export type Format = Answer<"Format">;
 export type { Answer };
 
 export const ENDPOINTS = "/v1/webhook-subscriptions";
@@ -32,7 +33,7 @@ function errorBody(text: string): Answer<"Error"> | undefined {
 
 const ENDINGS: Record<string, Ending> = { "has expired": "expired", "was revoked": "revoked" };
 
-const OF_ONE_TENANT = /^\/v1\/(webhook-subscriptions|webhooks|events|stats|jobs)\b/;
+const OF_ONE_TENANT = /^\/v1\/(webhook-subscriptions|webhooks|events|stats|jobs|formats)\b/;
 
 function addressOf(path: string): URL {
   const url = new URL(BASE + path, location.href);
@@ -95,6 +96,16 @@ export async function updateEndpoint(endpoint: Endpoint, changes: object): Promi
   );
 }
 
+/** With no `since`, every dead event that is outstanding. */
+export function recover(endpointKey: string, since?: string): Promise<Answer<"NewJob">> {
+  return request("POST", `${ENDPOINTS}/${endpointKey}/recover`, { since });
+}
+
+/** In the query, since an id or a reference may hold what a path cannot. */
+export function findEvents(query: Query): Promise<Answer<"EventList">> {
+  return get("/v1/events", query);
+}
+
 export function listWebhooks(query: Query): Promise<Answer<"WebhookList">> {
   return get("/v1/webhooks", { ...query, include_data: "false" });
 }
@@ -103,16 +114,12 @@ export async function listAttempts({ webhook_key }: Webhook): Promise<Attempt[]>
   return (await get<Answer<"AttemptList">>(`/v1/webhooks/${webhook_key}/attempts`)).data;
 }
 
-function readSecrets(endpoint: Endpoint): Promise<Answer<"Secrets">> {
-  return get(`${endpointPath(endpoint)}/secret`);
-}
-
 export async function readSecret(endpoint: Endpoint): Promise<string> {
-  return (await readSecrets(endpoint)).secret;
+  return (await get<Answer<"Secrets">>(`${endpointPath(endpoint)}/secret`)).secret;
 }
 
-/** The current one first. During a rotation's overlap there are more. */
-export async function readSigningSecrets(endpoint: Endpoint): Promise<string[]> {
-  const { secret, old_secrets } = await readSecrets(endpoint);
-  return [secret, ...old_secrets];
+export const readFormat = (key: string): Promise<Format> => get(`/v1/formats/${key}`);
+
+export async function listFormats(): Promise<Format[]> {
+  return (await get<Answer<"FormatList">>("/v1/formats")).data;
 }

@@ -15,7 +15,7 @@ import { Notice } from "./ui/notices.tsx";
 function pageAt(path: string): VNode {
   if (path === "/" || path === "/endpoints") return <EndpointsPage />;
   if (path === "/deliveries") return <DeliveriesPage />;
-  if (path === "/endpoints/new" && !session.readOnly) return <NewEndpointPage />;
+  if (path === "/endpoints/new" && session.isOwner) return <NewEndpointPage />;
   // The key goes into a request's path, so nothing but a UUID may pass.
   const [, kind, key, tab] =
     /^\/(endpoints|webhooks)\/([\da-fA-F-]{36})(\/signing|\/settings)?$/.exec(path) ?? [];
@@ -31,9 +31,9 @@ function pageAt(path: string): VNode {
 export function TenantPage(): VNode {
   return (
     <>
-      {session.readOnly && (
+      {!session.isOwner && (
         <Notice tone="neutral" icon="lock">
-          {t.shell.readOnly}
+          {session.readOnly ? t.shell.readOnly : t.shell.staff}
         </Notice>
       )}
       {pageAt(currentPage().path)}

@@ -12,6 +12,7 @@ const DAY = { month: "short", day: "numeric" } as const;
 const HOUR = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
 const STYLES = {
   day: DAY,
+  date: { ...DAY, year: "numeric" },
   hour: HOUR,
   minute: { ...DAY, ...HOUR },
   second: { ...DAY, ...HOUR, second: "2-digit" },
@@ -49,6 +50,11 @@ export function fromWallClock(text: string): number {
 export function formatNumber(value: number, maximumFractionDigits = 1): string {
   return value.toLocaleString(preferences.language, { maximumFractionDigits });
 }
+
+/** For a phrase that has a singular and a plural. */
+export type Count = [shown: string, isOne: boolean];
+
+export const countOf = (value: number): Count => [formatNumber(value), value === 1];
 
 const UNITS = [
   [DAY_MS, "d", "day"],

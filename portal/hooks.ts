@@ -4,6 +4,13 @@ import type { Refusal } from "./api.ts";
 export const LIVE_MS = 5000;
 export const SLOW_MS = 30_000;
 
+const MS_PER_ROW = 10;
+const SLOWEST_MS = 10 * SLOW_MS;
+
+/** For an answer that the API reads `rows` to give. An open tab then costs about 100 rows a second at most. */
+export const gapForRows = (rows: number, shortestMs: number): number =>
+  Math.min(SLOWEST_MS, Math.max(shortestMs, rows * MS_PER_ROW));
+
 export interface Resource<T> {
   data?: T;
   /** Of the latest load. Earlier data stays beside it. */
@@ -20,17 +27,19 @@ document.addEventListener("visibilitychange", () => document.hidden || refreshAl
 
 /**
  * Loads when `key` changes, after every action, and `everyMs` after each load while the tab is in view.
- * With no `everyMs` it loads only until it has succeeded.
+ * With no `everyMs` it loads only until it has succeeded, and with no `key` not at all.
  */
 export function useResource<T>(
-  key: string,
+  key: string | undefined,
   load: () => Promise<T>,
   everyMs?: number | ((data: T) => number),
 ): Resource<T> {
   const [state, setState] = useState<Resource<T> & { key?: string }>({});
   useLayoutEffect(() => {
+    if (key === undefined) return;
     let latest = 0;
     let timer: number | undefined;
+    let gapMs = 0;
     async function refresh(): Promise<void> {
       clearTimeout(timer);
       const mine = ++latest;
@@ -41,8 +50,10 @@ export function useResource<T>(
       if (mine !== latest) return;
       setState((before) => ({ key, data: before.key === key ? before.data : undefined, ...result }));
       if (!everyMs && !result.error) return void mounted.delete(refresh);
-      const gapMs = typeof everyMs === "function" ? result.data && everyMs(result.data) : everyMs;
-      timer = window.setTimeout(() => document.hidden || refresh(), gapMs || LIVE_MS);
+      if (typeof everyMs !== "function") gapMs = everyMs ?? LIVE_MS;
+      // What has its own pace may be costly, and may have failed for being so.
+      else gapMs = result.data ? everyMs(result.data) : Math.min(SLOWEST_MS, Math.max(LIVE_MS, 2 * gapMs));
+      timer = window.setTimeout(() => document.hidden || refresh(), gapMs);
     }
     mounted.add(refresh);
     refresh();

@@ -17,12 +17,20 @@ interface Link {
   ended?: Ending;
 }
 
-/** `tenantKey` and `readOnly` are set once the API has described the token. */
-export const session: Link & { tenantKey: string; readOnly: boolean } = {
+/** Set once the API has described the token. */
+interface Rights {
+  tenantKey: string;
+  readOnly: boolean;
+  /** It may change settings, test, and see secrets. The platform's staff may not, though they can send again. */
+  isOwner: boolean;
+}
+
+export const session: Link & Rights = {
   id: "",
   token: "",
   tenantKey: "",
   readOnly: true,
+  isOwner: false,
 };
 
 const links = tabStore<Link>("link");

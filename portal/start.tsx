@@ -17,6 +17,7 @@ function SignedIn({ App }: { App: App }): VNode | null {
   const resource = useResource("me", () => get<Answer<"Identity">>("/v1/me"));
   const identity = resource.data;
   session.readOnly = identity?.read_only ?? true;
+  session.isOwner = !session.readOnly && !identity?.staff;
   session.tenantKey = identity?.tenant_key ?? visitedTenant;
   if (!t) return null;
   if (identity) return <App identity={identity} />;

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
-import { type Answer, type Endpoint, get, updateEndpoint } from "../api.ts";
+import { type Endpoint, updateEndpoint } from "../api.ts";
 import { formatDue, formatNumber, parseTime } from "../format.ts";
-import { LIVE_MS, useAction, useResource } from "../hooks.ts";
+import { useAction } from "../hooks.ts";
+import type { Stats } from "../log/stats.ts";
 import { t } from "../preferences.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
@@ -9,15 +10,18 @@ import { Notice, Problem } from "../ui/notices.tsx";
 import { healthOf, isBroken, LOOKS, lastFailureOf, paceOf } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
 
+interface AdviceProps {
+  endpoint: Endpoint;
+  totals?: Stats["totals"];
+  /** It can be sent a test event. */
+  pings: boolean;
+  withCause: boolean;
+}
+
 /** What waits for it, and when it is next looked at. The counts are left out while they cannot be had. */
-function Waiting({ endpoint }: { endpoint: Endpoint }): VNode {
-  const { subscription_key, waiting_since, next_check_at } = endpoint;
-  const stats = useResource(
-    "stats",
-    () => get<Answer<"Stats">>("/v1/stats", { subscription_key }),
-    2 * LIVE_MS,
-  );
-  const { on_queue = 0, pending_shipment = 0 } = stats.data?.totals ?? {};
+function Waiting({ endpoint, totals }: AdviceProps): VNode {
+  const { waiting_since, next_check_at } = endpoint;
+  const { on_queue = 0, pending_shipment = 0 } = totals ?? {};
   return (
     <ul class="figures">
       {(on_queue > 0 || waiting_since) && (
@@ -41,15 +45,16 @@ function Waiting({ endpoint }: { endpoint: Endpoint }): VNode {
 }
 
 /** What follows a repair, and what the reader can do. */
-function outlookOf({ status, catch_up }: Endpoint): string {
+function outlookOf({ endpoint: { status, catch_up }, pings }: AdviceProps): string {
   const steps = session.readOnly
     ? [t.common.passOn]
-    : [t.flow.sooner, status === "ERROR" ? t.flow.recover : ""];
+    : [pings && session.isOwner ? t.flow.sooner : "", status === "ERROR" ? t.flow.recover : ""];
   return [catch_up ? t.flow.automatic : t.flow.onSchedule, ...steps].join(" ");
 }
 
 /** How an endpoint is doing and why, unless all is well. */
-export function Advice({ endpoint, withCause }: { endpoint: Endpoint; withCause: boolean }): VNode | null {
+export function Advice(props: AdviceProps): VNode | null {
+  const { endpoint, withCause } = props;
   const action = useAction();
   const health = healthOf(endpoint);
   if (health === "ACTIVE") return null;
@@ -75,7 +80,7 @@ export function Advice({ endpoint, withCause }: { endpoint: Endpoint; withCause:
         }
         action={
           status !== "ACTIVE" &&
-          !session.readOnly && (
+          session.isOwner && (
             <Button busy={action.busy} onClick={activate}>
               {status === "DISABLED" ? t.endpoint.enable : t.endpoint.activate}
             </Button>
@@ -90,8 +95,8 @@ export function Advice({ endpoint, withCause }: { endpoint: Endpoint; withCause:
         <p>
           {t.flow.advice[health]} {pace}
         </p>
-        <Waiting key={health} endpoint={endpoint} />
-        {broken && <p>{outlookOf(endpoint)}</p>}
+        <Waiting {...props} />
+        {broken && <p>{outlookOf(props)}</p>}
       </Notice>
       <Problem error={action.error} />
     </>

@@ -1,14 +1,12 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { type Answer, type Endpoint, endpointPath, get, request } from "../api.ts";
-import { DAY_MS, formatNumber, HOUR_MS, parseTime, zoneName } from "../format.ts";
-import { refreshAll, useResource } from "../hooks.ts";
+import { useState } from "preact/hooks";
+import { type Endpoint, recover } from "../api.ts";
+import { DAY_MS, HOUR_MS, parseTime, zoneName } from "../format.ts";
 import { t } from "../preferences.ts";
-import { go, goOnceDone, here } from "../router.ts";
-import { Button, Segments } from "../ui/buttons.tsx";
+import { Segments } from "../ui/buttons.tsx";
 import { Confirm } from "../ui/dialog.tsx";
 import { MomentField, momentAt, readMoment } from "../ui/moment.tsx";
-import { Loaded, Notice } from "../ui/notices.tsx";
+import { Notice } from "../ui/notices.tsx";
 import { holdsWebhooks } from "../ui/status.tsx";
 
 export function RecoverDialog({ endpoint, onClose }: { endpoint: Endpoint; onClose(): void }): VNode {
@@ -18,20 +16,13 @@ export function RecoverDialog({ endpoint, onClose }: { endpoint: Endpoint; onClo
   const since = readMoment(typed, "start");
   const fault = since ? parseTime(since) > Date.now() && t.recover.future : t.common.badMoment;
   const ago = (ms: number): string => JSON.stringify(momentAt(openedAt - ms, "start"));
-  async function start(): Promise<string> {
-    const { job_key } = await request<Answer<"NewJob">>("POST", `${endpointPath(endpoint)}/recover`, {
-      since,
-    });
-    // In the address, so that the progress survives a reload.
-    return here({ job: job_key });
-  }
   return (
     <Confirm
       title={t.recover.title}
       help={t.recover.help}
       verb={t.recover.start}
       incomplete={!!fault}
-      work={() => goOnceDone(start())}
+      work={() => recover(endpoint.subscription_key, since)}
       onClose={onClose}
     >
       <MomentField
@@ -53,36 +44,5 @@ export function RecoverDialog({ endpoint, onClose }: { endpoint: Endpoint; onClo
       />
       {holdsWebhooks(endpoint) && <Notice tone="warn">{t.recover.held}</Notice>}
     </Confirm>
-  );
-}
-
-export function RecoverProgress({ jobKey, endpoint }: { jobKey: string; endpoint: Endpoint }): VNode {
-  const job = useResource(
-    jobKey,
-    () => get<Answer<"Job">>(`/v1/jobs/${encodeURIComponent(jobKey)}`),
-    ({ status }) => (status === "done" ? HOUR_MS : 1000),
-  );
-  const done = job.data?.status === "done";
-  useEffect(() => {
-    if (done) refreshAll();
-  }, [done]);
-  const close = (): void => go(here({ job: null }), "replaceState");
-  return (
-    <Loaded resource={job}>
-      {({ replayed }) => (
-        <Notice
-          tone={done ? "good" : "neutral"}
-          icon={done ? "good" : "again"}
-          title={done ? t.recover.done : t.recover.running}
-          action={done && <Button kind="quiet" icon="close" label={t.common.close} onClick={close} />}
-        >
-          <p>
-            {done && replayed === 0 ? t.recover.nothing : t.recover.replayed(formatNumber(replayed))}{" "}
-            {replayed > 0 && holdsWebhooks(endpoint) && t.recover.held}
-          </p>
-          {!done && <div class="progress" role="progressbar" aria-label={t.recover.running} />}
-        </Notice>
-      )}
-    </Loaded>
   );
 }

@@ -16,7 +16,7 @@ export function SameUrl({ url, own }: { url?: URL; own?: Endpoint }): VNode | nu
       other.subscription_key !== own?.subscription_key && url && placeOf(new URL(other.url)) === placeOf(url),
   );
   // A read-only link sees URLs masked, so different ones can look alike.
-  if (!twin || session.readOnly) return null;
+  if (!twin || !session.isOwner) return null;
   return (
     <small class="toned warn">
       {t.endpoint.sameUrl} <a href={endpointHref(twin.subscription_key)}>{nameOf(twin)}</a>.{" "}

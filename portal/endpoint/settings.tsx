@@ -44,7 +44,7 @@ export function Settings({
   onSaved,
 }: {
   endpoint: Endpoint;
-  onSaved(stored: Endpoint): void;
+  onSaved(stored: Endpoint, newLogin: boolean): void;
 }): VNode {
   const disable = (): Promise<unknown> => request("PATCH", endpointPath(endpoint), { status: "DISABLED" });
   const remove = (): Promise<void> =>
@@ -55,7 +55,7 @@ export function Settings({
   return (
     <div class="columns settings">
       <EndpointForm endpoint={endpoint} onSaved={onSaved} />
-      {!session.readOnly && (
+      {session.isOwner && (
         <div class="stack">
           {endpoint.status !== "DISABLED" && <Stop endpoint={endpoint} kind="disable" work={disable} />}
           <Stop endpoint={endpoint} kind="remove" work={remove} />

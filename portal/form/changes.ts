@@ -1,7 +1,8 @@
 import { MASK } from "../../functions/model/credentials.ts";
+import { readOAuth2, readTls } from "./access-changes.ts";
 import { type Draft, differences, type FieldName, type HeaderRow } from "./draft.ts";
 import type { Cause, Fault, Refuse } from "./faults.ts";
-import { readFilter, readTypes, readUrl, readWhole, visible } from "./readers.ts";
+import { readFilter, readSecret, readTypes, readUrl, readWhole, visible } from "./readers.ts";
 import { readWaits } from "./waits.ts";
 
 export const headerNameOf = ({ name }: HeaderRow): string => visible(name).replace(/\s*:$/, "");
@@ -63,9 +64,15 @@ export function changesOf(draft: Draft, base: Draft): { changes: Record<string, 
     catch_up: () => draft.catch_up,
     headers: () => readHeaders(draft.headers, faults),
     filter: () => readFilter(draft.filter, at("filter")),
-    secret: () => visible(draft.secret) || undefined,
+    format: () => draft.format,
+    signing: () => draft.signing,
     verify: () => draft.verify,
   };
-  const changes = Object.fromEntries([...edited].map((name) => [name, readers[name]?.()]));
-  return { changes, faults };
+  const entries = [
+    ...[...edited].map((name) => [name, readers[name]?.()]),
+    ...Object.entries(readSecret(draft, at("secret"))),
+    ["tls", readTls(draft, base, at)],
+    ["oauth2", readOAuth2(draft, base, at)],
+  ];
+  return { changes: Object.fromEntries(entries.filter(([, value]) => value !== undefined)), faults };
 }

@@ -10,6 +10,8 @@ import type { Edit } from "./merge.ts";
 function inBrief(draft: Draft, name: FieldName): string {
   const value = draft[name];
   if (name === "retry_policy") return (t.form.policies as Record<string, string>)[draft[name]] ?? "";
+  if (value && (name === "ca" || name === "cert")) return t.form.replaced;
+  if (name === "format") return t.signing.formatName(draft.format);
   if (typeof value === "boolean") return value ? t.common.yes : t.common.no;
   return (Array.isArray(value) ? value.map((header) => header.name).join(", ") : value) || t.form.empty;
 }

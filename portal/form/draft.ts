@@ -26,14 +26,43 @@ export interface Draft {
   catch_up: boolean;
   headers: HeaderRow[];
   filter: string;
+  /** A format's key, or empty for the platform's default. */
+  format: string;
+  signing: string;
   secret: string;
+  /** `secret` is plain text, whatever it looks like. */
+  exact: boolean;
+  ca: string;
+  cert: string;
+  /** Like `client_secret`, only what is typed here. Empty keeps the stored one. */
+  key: string;
+  /** One of the platform's certificates, which a tenant can only give up. */
+  certificate_key: string;
+  /** The fields that follow are in use. */
+  oauth2: boolean;
+  token_url: string;
+  client_id: string;
+  client_secret: string;
+  scope: string;
+  audience: string;
+  auth_method: string;
   verify: boolean;
 }
 
 export type FieldName = keyof Draft;
 
+/** The fields, besides a header's value, whose stored values are never shown. */
+export const HIDDEN = ["password", "key", "client_secret"] as const;
+
+/** A certificate's file often has its key in it too. */
+export const holdsKey = (pem: string): boolean => pem.includes("PRIVATE KEY");
+
+/** Those that say where hidden values are sent. */
+export const DESTINATIONS: FieldName[] = ["url", "token_url"];
+
 export function draftOf(endpoint?: Endpoint): Draft {
   const policy = endpoint?.retry_policy ?? "";
+  const { tls, oauth2 } = endpoint ?? {};
   const gaps = endpoint?.retry_gaps_seconds ?? [];
   return {
     url: endpoint?.url ?? "",
@@ -48,7 +77,21 @@ export function draftOf(endpoint?: Endpoint): Draft {
     catch_up: endpoint?.catch_up ?? true,
     headers: Object.keys(endpoint?.headers ?? {}).map((name) => ({ name, value: "", storedAs: name })),
     filter: endpoint?.filter ? JSON.stringify(endpoint.filter) : "",
+    format: endpoint?.format ?? "",
+    signing: endpoint?.signing ?? "hmac",
     secret: "",
+    exact: false,
+    ca: tls?.ca ?? "",
+    cert: tls?.cert ?? "",
+    key: "",
+    certificate_key: tls?.certificate_key ?? "",
+    oauth2: !!oauth2,
+    token_url: oauth2?.token_url ?? "",
+    client_id: oauth2?.client_id ?? "",
+    client_secret: "",
+    scope: oauth2?.scope ?? "",
+    audience: oauth2?.audience ?? "",
+    auth_method: oauth2?.auth_method ?? "basic",
     verify: true,
   };
 }

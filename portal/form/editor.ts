@@ -2,7 +2,7 @@ import type { Endpoint, Refusal } from "../api.ts";
 import { redraw } from "../redraw.ts";
 import { session } from "../session.ts";
 import { tabStore } from "../storage.ts";
-import type { Draft } from "./draft.ts";
+import { DESTINATIONS, type Draft, draftOf, type FieldName, HIDDEN, holdsKey } from "./draft.ts";
 import type { Fault } from "./faults.ts";
 import { type Edit, editOf, isDirty, mergeTheirs } from "./merge.ts";
 
@@ -32,8 +32,15 @@ export function note(endpoint: Endpoint | undefined, saving: Saving): void {
   redraw();
 }
 
+/** A tab can outlast a release, whose form may have more fields. */
+function keptEdit(endpoint?: Endpoint): Edit | undefined {
+  const edit = session.isOwner ? edits.get(keyOf(endpoint)) : undefined;
+  const whole = (draft: Draft): Draft => ({ ...draftOf(endpoint), ...draft });
+  return edit && { ...edit, base: whole(edit.base), draft: whole(edit.draft) };
+}
+
 export function currentEdit(endpoint?: Endpoint): Edit {
-  const edit = session.readOnly ? undefined : edits.get(keyOf(endpoint));
+  const edit = keptEdit(endpoint);
   if (!edit || !endpoint) return edit ?? editOf(endpoint);
   // During a save, a newer version is most likely that save's own.
   const { busy, replaced } = savingOf(endpoint);
@@ -55,6 +62,12 @@ export function type(endpoint: Endpoint | undefined, change: Partial<Draft>): vo
   note(endpoint, { busy: saving.busy, faults });
 }
 
+/** For a fault that is found before a save. */
+export function refuse(endpoint: Endpoint | undefined, fault: Fault): void {
+  const { busy, faults = [] } = savingOf(endpoint);
+  note(endpoint, { busy, faults: [...faults.filter(({ field }) => field !== fault.field), fault] });
+}
+
 export function discard(endpoint?: Endpoint): void {
   keep(endpoint, undefined);
   note(endpoint, {});
@@ -65,10 +78,17 @@ export function leave(endpoint?: Endpoint): void {
   savings.set(keyOf(endpoint), { ...savingOf(endpoint), saved: false });
 }
 
+/** What was typed for one destination or certificate is no good for another. */
+function withDependants(name: FieldName, draft: Draft): FieldName[] {
+  const keyInCert: FieldName[] = holdsKey(draft.cert) ? ["cert"] : [];
+  if (name === "cert") return [name, "key"];
+  if (name === "url") return [name, "headers", ...keyInCert, ...HIDDEN];
+  return DESTINATIONS.includes(name) ? [name, ...keyInCert, "key", "client_secret"] : [name];
+}
+
 export function settleClashes(endpoint: Endpoint, winner: "mine" | "theirs"): void {
   const { base, version, draft, clashes = [] } = currentEdit(endpoint);
-  const credentials = clashes.includes("url") ? (["headers", "password"] as const) : [];
-  const lost = winner === "theirs" ? [...clashes, ...credentials] : [];
+  const lost = winner === "theirs" ? clashes.flatMap((name) => withDependants(name, draft)) : [];
   const restored = Object.fromEntries(lost.map((name) => [name, base[name]]));
   keep(endpoint, { base, version, draft: { ...draft, ...restored } });
   note(endpoint, {});

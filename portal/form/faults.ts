@@ -47,8 +47,40 @@ const CAUSES: [pattern: RegExp, cause: Cause, part?: Fault["part"]][] = [
   [/^filter .*at most/, "filterLong"],
   [/^filter /, "filter"],
   [/^filter\./, "filterValue"],
+  [/^secret is a public/, "secretPublic"],
+  [/^(secret must be whsk_|signing is )/, "secretKind"],
   [/^secret /, "secret"],
+  [/^plain_secret /, "secretLong"],
+  [/^signing cannot be ed25519/, "formatSigning"],
+  [/^format /, "format"],
+  [/^tls .*https/, "tlsHttps"],
+  [/^tls\.\w+ expired on/, "pemExpired"],
+  [/^tls\.\w+ is not valid until/, "pemEarly"],
+  [/^tls\.\w+ does not match/, "keyMismatch"],
+  [/^tls\.\w+ is encrypted/, "keyEncrypted"],
+  [/^tls\.\w+ is a certificate request/, "pemRequest"],
+  [/^tls\.\w+ is a PKCS #7/, "pemPkcs7"],
+  [/^tls\.\w+ .*(cut short|damaged)/, "pemDamaged"],
+  [/^tls\.\w+ .*at most/, "pemLong"],
+  [/^tls\.\w+ cannot be used/, "pemWeak"],
+  [/^tls\.key has more than one/, "keyTwice"],
+  [/^tls\.key /, "keyPem"],
+  [/^tls\.(ca|cert) /, "certPem"],
+  [/^oauth2\.token_url .*(user name|password)/, "tokenLogin"],
+  [/^oauth2\.\w+ .*(at most|one line)/, "line"],
+  [/^oauth2\.\w+ /, "required"],
+  [/^oauth2 /, "oauth2Login"],
 ];
+
+/** By cause or by the API's field, where the form shows a fault at another. */
+const FIELDS: Record<string, FieldName> = {
+  password: "password",
+  secretKind: "secret",
+  retry_policy: "gaps",
+  plain_secret: "secret",
+  tls: "url",
+  oauth2: "token_url",
+};
 
 /** `sent` is the request's body, and `headerNames` are the form's rows. */
 export function faultsIn(
@@ -57,10 +89,14 @@ export function faultsIn(
   headerNames: string[],
 ): Fault[] {
   return errors.flatMap(({ field: path, message }): Fault[] => {
-    const [, cause, part] = CAUSES.find(([pattern]) => pattern.test(`${path} ${message}`)) ?? [];
+    // A token's URL has the same faults as the endpoint's.
+    const named = /user name|password/.test(message) ? path : path.replace("oauth2.token_url", "url");
+    const [, cause, part] = CAUSES.find(([pattern]) => pattern.test(`${named} ${message}`)) ?? [];
     const [, name, inner = ""] = /^(\w+)\.?(.*)/s.exec(path) ?? [];
-    const field = (cause === "password" ? cause : name === "retry_policy" ? "gaps" : name) as FieldName;
     if (!cause) return [];
+    if (inner && (name === "tls" || name === "oauth2"))
+      return [{ field: inner as FieldName, cause, item: /\d{4}-\d\d-\d\d/.exec(message)?.[0] }];
+    const field = FIELDS[cause] ?? FIELDS[name ?? ""] ?? (name as FieldName);
     const row = part && headerNames.indexOf(inner);
     if (part) return [{ field, cause, item: inner, part, row: row === -1 ? undefined : row }];
     const item =

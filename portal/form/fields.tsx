@@ -1,18 +1,19 @@
 import type { VNode } from "preact";
-import type { Endpoint } from "../api.ts";
+import { type Endpoint, listFormats } from "../api.ts";
 import { SameUrl } from "../endpoint/same-url.tsx";
 import { formatDuration } from "../format.ts";
+import { SLOW_MS, useResource } from "../hooks.ts";
 import { t } from "../preferences.ts";
 import { session } from "../session.ts";
-import { bind, Field, VERBATIM } from "../ui/field.tsx";
-import type { Draft, FieldName } from "./draft.ts";
-import { currentEdit, savingOf, type } from "./editor.ts";
-import { inWords } from "./fault-list.tsx";
+import { VERBATIM } from "../ui/field.tsx";
+import { droppedBy } from "./access-changes.ts";
+import { AccessFields, Dropped } from "./access-fields.tsx";
+import { controlsOf } from "./controls.tsx";
+import { type } from "./editor.ts";
 import { HeaderRows } from "./header-rows.tsx";
 import { readUrl } from "./readers.ts";
+import { SigningFields } from "./signing-fields.tsx";
 import { readWaits } from "./waits.ts";
-
-type TextName = { [Name in FieldName]: Draft[Name] extends string ? Name : never }[FieldName];
 
 /** Says back how the waits were understood. */
 function scheduleOf(typed: string): string {
@@ -24,27 +25,11 @@ function scheduleOf(typed: string): string {
 }
 
 export function Fields({ endpoint }: { endpoint?: Endpoint }): VNode {
-  const { draft, base } = currentEdit(endpoint);
-  const { faults = [], busy } = savingOf(endpoint);
-  const faultsOf = (name: FieldName): typeof faults => faults.filter(({ field }) => field === name);
-  const text = (name: TextName): object => bind(draft[name], (value) => type(endpoint, { [name]: value }));
-  const field = (name: TextName, control: VNode, help?: string): VNode => (
-    <Field label={t.form[name]} error={inWords(faultsOf(name))} help={session.readOnly ? undefined : help}>
-      {control}
-    </Field>
-  );
-  const input = (name: TextName, more?: object): VNode => <input {...VERBATIM} {...more} {...text(name)} />;
+  const { draft, base, faultsOf, text, field, input, select, check } = controlsOf(endpoint);
+  const formats = useResource("formats", listFormats, 10 * SLOW_MS);
+  const format = formats.data?.find((one) => (draft.format ? one.format_key === draft.format : one.default));
   const limit = { inputMode: "numeric", placeholder: t.form.noLimit };
-  const check = (name: "verify" | "catch_up"): VNode => (
-    <label class="check">
-      <input
-        type="checkbox"
-        checked={draft[name]}
-        onChange={() => type(endpoint, { [name]: !draft[name] })}
-      />
-      {t.form[name]}
-    </label>
-  );
+  const dropped = droppedBy(draft, base);
   const typedUrl = readUrl(draft.url, () => {});
   const url = typedUrl ? new URL(typedUrl) : undefined;
   const takesPassword = !url?.password && !!(url?.username || draft.password || faultsOf("password").length);
@@ -59,6 +44,7 @@ export function Fields({ endpoint }: { endpoint?: Endpoint }): VNode {
           t.form.urlHelp,
         )}
         {draft.url !== base.url && <SameUrl url={url} own={endpoint} />}
+        <Dropped names={draft.url === base.url ? [] : dropped} />
       </div>
       {takesPassword &&
         field(
@@ -72,21 +58,16 @@ export function Fields({ endpoint }: { endpoint?: Endpoint }): VNode {
         input("event_types", { placeholder: t.endpoints.allEvents }),
         t.form.event_typesHelp,
       )}
-      {!session.readOnly && check("verify")}
+      {session.isOwner && format?.pings !== false && check("verify")}
       <details open={!!endpoint}>
         <summary>{t.form.advanced}</summary>
         <div class="stack roomy">
           {field(
             "retry_policy",
-            <select {...text("retry_policy")}>
-              {Object.entries(t.form.policies)
-                .filter(([policy]) => policy || !endpoint)
-                .map(([policy, name]) => (
-                  <option key={policy} value={policy}>
-                    {name}
-                  </option>
-                ))}
-            </select>,
+            select(
+              "retry_policy",
+              Object.entries(t.form.policies).filter(([policy]) => policy || !endpoint),
+            ),
           )}
           {draft.retry_policy === "custom" &&
             field("gaps", input("gaps"), `${scheduleOf(draft.gaps)} ${t.form.gapsHelp}`)}
@@ -105,17 +86,16 @@ export function Fields({ endpoint }: { endpoint?: Endpoint }): VNode {
             "filter",
             <textarea
               rows={2}
-              placeholder={session.readOnly ? undefined : '{"currency": ["BRL"]}'}
+              placeholder={session.isOwner ? '{"currency": ["BRL"]}' : undefined}
               {...VERBATIM}
               {...text("filter")}
             />,
             t.form.filterHelp,
           )}
-          {/* Only a creation takes a secret, so one typed after it has begun could not be kept. */}
-          {!endpoint &&
-            field("secret", input("secret", { placeholder: "whsec_…", readOnly: busy }), t.form.secretHelp)}
         </div>
       </details>
+      <SigningFields endpoint={endpoint} formats={formats} format={format} />
+      <AccessFields endpoint={endpoint} />
     </>
   );
 }

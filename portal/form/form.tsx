@@ -5,6 +5,7 @@ import { t } from "../preferences.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
 import { Problem } from "../ui/notices.tsx";
+import { changesOf } from "./changes.ts";
 import { Conflict } from "./conflict.tsx";
 import { currentEdit, discard, leave, savingOf } from "./editor.ts";
 import { Fields } from "./fields.tsx";
@@ -14,8 +15,8 @@ import { save } from "./save.ts";
 interface FormProps {
   /** Absent for a new one. */
   endpoint?: Endpoint;
-  /** The reader may have left the form by then. */
-  onSaved(stored: Endpoint): void;
+  /** The reader may have left the form by then. The API tests a `newLogin`, of TLS or OAuth2, as it is saved. */
+  onSaved(stored: Endpoint, newLogin: boolean): void;
 }
 
 function showWhatStoppedIt(form: HTMLFormElement | null): void {
@@ -33,19 +34,20 @@ export function EndpointForm({ endpoint, onSaved }: FormProps): VNode {
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
+    const { changes } = changesOf(edit.draft, edit.base);
     const stored = await save(endpoint);
-    if (stored) onSaved(stored);
+    if (stored) onSaved(stored, edit.draft.verify && ("tls" in changes || "oauth2" in changes));
     else showWhatStoppedIt(form.current);
   }
 
   return (
     <form ref={form} class="card" noValidate onSubmit={submit}>
-      <fieldset class="card-body stack roomy" disabled={session.readOnly}>
+      <fieldset class="card-body stack roomy" disabled={!session.isOwner}>
         <Fields endpoint={endpoint} />
         {endpoint && <Conflict endpoint={endpoint} edit={edit} />}
         {!(error?.status === 412 && edit.theirs) && <Problem error={error} />}
       </fieldset>
-      {!session.readOnly && (
+      {session.isOwner && (
         <div class="card-foot row end">
           <span role="status" class={`toned ${dirty ? "neutral" : "good"}`}>
             {dirty ? endpoint && !busy && t.form.unsaved : saved && t.form.saved}

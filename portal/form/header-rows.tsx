@@ -36,7 +36,7 @@ function Row({
     <div class="header-row">
       {input("name", t.form.headerName)}
       {input("value", t.form.headerValue, header.storedAs && t.form.stored)}
-      {!session.readOnly && (
+      {session.isOwner && (
         <Button
           kind="quiet"
           icon="close"
@@ -63,9 +63,9 @@ export function HeaderRows(props: HeaderRowsProps): VNode {
         <Row key={index} {...props} header={header} index={index} />
       ))}
       <small class={error ? "field-error" : "muted"} tabIndex={-1}>
-        {error ?? (session.readOnly ? t.form.headersHidden : t.form.headersHelp)}
+        {error ?? (session.isOwner ? t.form.headersHelp : t.form.headersHidden)}
       </small>
-      {!session.readOnly && (
+      {session.isOwner && (
         <div>
           <Button icon="plus" onClick={() => onChange([...rows, { name: "", value: "" }])}>
             {t.form.addHeader}

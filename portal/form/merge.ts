@@ -1,5 +1,14 @@
 import type { Endpoint } from "../api.ts";
-import { type Draft, differences, draftOf, type FieldName, type HeaderRow } from "./draft.ts";
+import {
+  DESTINATIONS,
+  type Draft,
+  differences,
+  draftOf,
+  type FieldName,
+  type HeaderRow,
+  HIDDEN,
+  holdsKey,
+} from "./draft.ts";
 
 /** What someone has typed, and what they typed it over. */
 export interface Edit {
@@ -57,14 +66,17 @@ export function mergeTheirs(edit: Edit, endpoint: Endpoint): Edit {
   const theirs = differences(edit.base, next.base);
   const pending = differences(next.base, next.draft);
   const typed = next.draft.headers.filter(({ value }) => value);
+  const typedHidden = HIDDEN.some((name) => next.draft[name]) || holdsKey(next.draft.cert);
   // Disabling changes the version and no field. So does a new hidden value, which matters if one is typed here too.
-  const overwritesHidden = typed.some(({ storedAs }) => storedAs) || next.draft.password;
+  const overwritesHidden = typed.some(({ storedAs }) => storedAs) || typedHidden;
   if (theirs.length === 0 && !edit.theirs && !overwritesHidden) return next;
   const clashes = theirs.filter((name) => {
     if (name === "headers")
       return typed.some((row) => row.storedAs && !edit.base.headers.some((old) => same(old.name, row.name)));
     // A credential that was typed for one URL must not go to another unnoticed.
-    if (name === "url" && (typed.length > 0 || next.draft.password)) return true;
+    if (name === "url" && typed.length > 0) return true;
+    if (DESTINATIONS.includes(name) && typedHidden) return true;
+    if (name === "cert" && next.draft.key) return true;
     return pending.includes(name);
   });
   return {

@@ -31,7 +31,7 @@ export function readTypes(typed: string, refuse: Refuse): string[] {
   const types = runs.flatMap((run) => {
     // A pasted column arrives with spaces for its line ends. "payment settled" is more likely one type.
     const words = run.split(/\s+/);
-    if (words.length === 1 || words.every((word) => /[^.][._:][^.]/.test(word))) return words;
+    if (words.length === 1 || words.every((word) => /[^.][._:/][^.]/.test(word))) return words;
     refuse("typeSpace", run);
     return [];
   });
@@ -47,6 +47,23 @@ export function readWhole(typed: string, max: number, refuse: Refuse): number {
   const number = Number(digits.replace(/\D/g, ""));
   if (!SECONDS.test(unit.toLowerCase()) || number < 1 || number > max) refuse("whole", String(max));
   return number;
+}
+
+/**
+ * A secret that names its kind by a prefix is that kind, and any other is plain text. With `exact`, it is plain
+ * text as it stands.
+ */
+export function readSecret(
+  { secret, exact }: { secret: string; exact: boolean },
+  refuse: Refuse,
+): { secret?: string; plain_secret?: string } {
+  const text = visible(secret);
+  if (exact && secret) return { plain_secret: secret };
+  if (!text) return {};
+  if (/^wh(sec|sk|pk)_/.test(text)) return { secret: text };
+  // Every byte of a plain secret counts, and only its owner knows whether these belong to it.
+  if (text !== secret) refuse("secretSpace");
+  return { plain_secret: secret };
 }
 
 /** The first thing that keeps `json` from meaning what it says. JSON.parse would drop a repeated name. */

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { type Answer, get } from "../api.ts";
 import {
   apiTime,
   DAY_MS,
@@ -10,18 +9,21 @@ import {
   parseTime,
   toWallClock,
 } from "../format.ts";
-import { LIVE_MS, useResource } from "../hooks.ts";
-import { preferences, t } from "../preferences.ts";
+import type { Resource } from "../hooks.ts";
+import { t } from "../preferences.ts";
 import { currentPage, go, here } from "../router.ts";
 import { Segments } from "../ui/buttons.tsx";
 import { Card } from "../ui/layout.tsx";
-import { Loaded } from "../ui/notices.tsx";
+import { Skeleton } from "../ui/notices.tsx";
 import { LOOKS } from "../ui/status.tsx";
+import type { Stats } from "./stats.ts";
 
-export const STATUSES = ["sent", "failed", "pending_shipment", "on_queue"] as const;
+const SERIES = ["sent", "recovered", "failed", "cancelled", "pending_shipment", "on_queue"] as const;
+/** Failures that are no longer a loss. Each is shown only where there are some. */
+const SETTLED = ["recovered", "cancelled"];
 const PERIODS = ["day", "week", "month"] as const;
 type Period = (typeof PERIODS)[number];
-type Bar = Answer<"Stats">["totals"] & { at: number };
+type Bar = Record<(typeof SERIES)[number] | "at", number>;
 
 /** When each bar starts, oldest first: 24 hours, or 7 or 30 days of the zone in use. */
 function barStarts(period: Period): number[] {
@@ -34,18 +36,23 @@ function barStarts(period: Period): number[] {
   return Array.from({ length }, (_, index) => fromWallClock(apiTime(today - (length - 1 - index) * DAY_MS)));
 }
 
-async function loadBars(period: Period, subscription_key?: string): Promise<Bar[]> {
-  const bars = barStarts(period).map((at) => ({ at, sent: 0, failed: 0, pending_shipment: 0, on_queue: 0 }));
-  const created_after = apiTime(bars[0]?.at ?? 0);
-  for (const hour of (await get<Answer<"Stats">>("/v1/stats", { subscription_key, created_after })).data) {
-    const bar = bars.findLast(({ at }, index) => index === 0 || at <= parseTime(hour.hour));
-    if (bar) for (const status of STATUSES) bar[status] += hour[status];
+function barsOf({ data, recovered_by_hour }: Stats, period: Period): Bar[] {
+  const none = { sent: 0, recovered: 0, failed: 0, cancelled: 0, pending_shipment: 0, on_queue: 0 };
+  const bars = barStarts(period).map((at) => ({ at, ...none }));
+  const settledIn = new Map(recovered_by_hour.map((row) => [row.hour, row]));
+  for (const row of data) {
+    const hourAt = parseTime(row.hour);
+    // Where a zone is offset by half an hour, the first day begins within an hour.
+    const bar = bars.findLast(({ at }, index) => at <= hourAt || (index === 0 && at < hourAt + HOUR_MS));
+    const { recovered, cancelled } = settledIn.get(row.hour) ?? none;
+    const counts = { ...row, recovered, cancelled, failed: Math.max(0, row.failed - recovered - cancelled) };
+    if (bar) for (const name of SERIES) bar[name] += counts[name];
   }
   return bars;
 }
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
-const heightOf = (bar: Bar): number => sum(STATUSES.map((status) => bar[status]));
+const heightOf = (bar: Bar): number => sum(SERIES.map((status) => bar[status]));
 
 /** A round number, whose half is whole too. */
 function axisTop(highest: number): number {
@@ -53,17 +60,19 @@ function axisTop(highest: number): number {
   return Math.max(2, Math.ceil(highest / step) * step);
 }
 
-function Chart({ bars, period }: { bars: Bar[]; period: Period }): VNode {
+function Chart({ stats, period }: { stats: Stats; period: Period }): VNode {
+  const bars = barsOf(stats, period);
+  const series = SERIES.filter((name) => !SETTLED.includes(name) || bars.some((bar) => bar[name]));
   const highest = Math.max(...bars.map(heightOf));
   const top = axisTop(highest);
   const labelEvery = { day: 6, week: 2, month: 10 }[period];
   const when = ({ at }: Bar): string => formatTime(at, period === "day" ? "hour" : "day");
   const inWords = (bar: Bar): string =>
-    `${when(bar)}: ${STATUSES.map((status) => `${t.states[status]} ${bar[status]}`).join(", ")}`;
+    `${when(bar)}: ${series.map((status) => `${t.states[status]} ${bar[status]}`).join(", ")}`;
   return (
     <div class="card-body activity">
       <dl class="totals">
-        {STATUSES.map((status) => (
+        {series.map((status) => (
           <div key={status} class={LOOKS[status].tone}>
             <dt class="key muted">{t.states[status]}</dt>
             <dd>{formatNumber(sum(bars.map((bar) => bar[status])))}</dd>
@@ -83,17 +92,19 @@ function Chart({ bars, period }: { bars: Bar[]; period: Period }): VNode {
         <div class="bars">
           {bars.map((bar, index) => (
             <div key={bar.at} class="bar">
-              {STATUSES.filter((status) => bar[status]).map((status) => (
-                <i
-                  key={status}
-                  class={LOOKS[status].tone}
-                  style={{ height: `${(100 * bar[status]) / top}%` }}
-                />
-              ))}
+              {series
+                .filter((status) => bar[status])
+                .map((status) => (
+                  <i
+                    key={status}
+                    class={LOOKS[status].tone}
+                    style={{ height: `${(100 * bar[status]) / top}%` }}
+                  />
+                ))}
               {index % labelEvery === Math.floor(labelEvery / 2) && <span class="tick">{when(bar)}</span>}
               <div class={`tip ${index < bars.length / 2 ? "" : "leftward"}`}>
                 <strong>{when(bar)}</strong>
-                {STATUSES.map((status) => (
+                {series.map((status) => (
                   <div key={status} class={`key ${LOOKS[status].tone}`}>
                     <span class="grow">{t.states[status]}</span>
                     {formatNumber(bar[status])}
@@ -109,10 +120,9 @@ function Chart({ bars, period }: { bars: Bar[]; period: Period }): VNode {
   );
 }
 
-/** Of one endpoint, or of them all. */
-export function Activity({ subscriptionKey }: { subscriptionKey?: string }): VNode {
+/** A failure to load `stats` is told at the top of the page. */
+export function Activity({ stats: { data, error } }: { stats: Resource<Stats> }): VNode {
   const period = PERIODS.find((name) => name === currentPage().query.period) ?? "day";
-  const bars = useResource(period + preferences.zone, () => loadBars(period, subscriptionKey), 3 * LIVE_MS);
   return (
     <Card
       title={t.chart.title}
@@ -126,7 +136,7 @@ export function Activity({ subscriptionKey }: { subscriptionKey?: string }): VNo
       }
     >
       <div class="activity-room">
-        <Loaded resource={bars}>{(data) => <Chart bars={data} period={period} />}</Loaded>
+        {data ? <Chart stats={data} period={period} /> : !error && <Skeleton />}
       </div>
     </Card>
   );

@@ -6,14 +6,13 @@ import { Button } from "../ui/buttons.tsx";
 import { bind, Field, VERBATIM } from "../ui/field.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { MomentField, readMoment } from "../ui/moment.tsx";
-import { STATUSES } from "./activity.tsx";
-import { askedBy, type Filters, type TypedFilters, typedOf } from "./filters.ts";
+import { askedBy, type Filters, STATUSES, type TypedFilters, typedOf } from "./filters.ts";
 import { FIRST_PAGE } from "./pager.tsx";
 
 function faultsOf(typed: TypedFilters): Record<"event_type" | "from" | "to", string | false> {
   const [from, to] = [readMoment(typed.from, "start"), readMoment(typed.to, "end")];
   return {
-    event_type: !/^\s*[\w.:-]*\s*$/.test(typed.event_type) && t.log.badType,
+    event_type: !/^\s*[\w.:/-]*\s*$/.test(typed.event_type) && t.log.badType,
     from: from === undefined && t.common.badMoment,
     to: to === undefined ? t.common.badMoment : !!to && !!from && to < from && t.log.badRange,
   };
@@ -26,7 +25,10 @@ export function FilterForm({ filters, knownTypes }: { filters: Filters; knownTyp
   const [unfolded, setUnfolded] = useState(false);
   useLayoutEffect(() => {
     if (filters.event_id || !same(askedBy(typed), filters)) setTyped(typedOf(filters));
-    if (!filters.event_id && Object.values(filters).some(Boolean)) setUnfolded(true);
+    // The log's heading already says when it lists what is outstanding.
+    const { event_id, status, ...others } = filters;
+    if (!event_id && ((status && status !== "outstanding") || Object.values(others).some(Boolean)))
+      setUnfolded(true);
   }, [JSON.stringify(filters), preferences.zone]);
 
   function apply(change: Partial<TypedFilters>): void {
@@ -71,7 +73,7 @@ export function FilterForm({ filters, knownTypes }: { filters: Filters; knownTyp
             <option value="">{t.log.any}</option>
             {STATUSES.map((status) => (
               <option key={status} value={status}>
-                {t.states[status]}
+                {status === "outstanding" ? t.outstanding.filter : t.states[status]}
               </option>
             ))}
           </select>

@@ -1,6 +1,8 @@
 import { parseTime } from "../../functions/model/time.ts";
 import { type Moment, momentAt, readMoment } from "../ui/moment.tsx";
-import { STATUSES } from "./activity.tsx";
+
+/** The API's four, and its `outstanding=true`. */
+export const STATUSES = ["outstanding", "sent", "failed", "pending_shipment", "on_queue"] as const;
 
 /** Kept in the address, under the API's names. */
 export const NO_FILTERS = { event_id: "", status: "", event_type: "", created_after: "", created_before: "" };
@@ -21,12 +23,9 @@ export function typedOf(filters: Partial<Filters>): TypedFilters {
   };
 }
 
-/** What comes along when a value is copied out of a log, a header or JSON. */
-const unwrapped = (text: string): string => text.replace(/^\s*[\w-]+:\s+|[\s"'“”,\p{Cf}]/giu, "");
-
-/** An id finds all of its webhooks, whatever else was asked. */
+/** A search finds all of its webhooks, whatever else was asked. */
 export function askedBy(typed: TypedFilters): Filters {
-  const event_id = unwrapped(typed.event_id);
+  const event_id = typed.event_id.trim();
   if (event_id) return { ...NO_FILTERS, event_id };
   return {
     event_id,

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Endpoint } from "../api.ts";
-import { LIVE_MS, useResource } from "../hooks.ts";
+import { gapForRows, LIVE_MS, useResource } from "../hooks.ts";
 import { useKeptPlace } from "../place.ts";
 import { t } from "../preferences.ts";
 import { currentPage, here } from "../router.ts";
@@ -23,12 +23,14 @@ interface LogProps {
 export function Log({ endpoints, subscriptionKey }: LogProps): VNode {
   const filters = filtersOf(currentPage().query);
   const filtered = Object.values(filters).some(Boolean);
+  const outstanding = filters.status === "outstanding";
   const position = currentPosition();
   const { page } = position;
   const rows = useResource(
     JSON.stringify([filters, position]),
     () => loadRows(filters, position, subscriptionKey),
-    LIVE_MS,
+    // Their total takes reading them all, and is missing if there were too many.
+    outstanding ? ({ total }) => gapForRows(total ?? Number.POSITIVE_INFINITY, LIVE_MS) : LIVE_MS,
   );
   useKeptPlace(!!rows.data);
   const knownTypes = useRef(new Set<string>()).current;
@@ -42,15 +44,24 @@ export function Log({ endpoints, subscriptionKey }: LogProps): VNode {
     shownPage.current = page;
   }, [page]);
 
-  const nothing = (idFound?: boolean): VNode =>
-    filtered || page > 1 ? (
-      <Empty icon="search" title={t.log.noMatch} help={idFound ? t.log.elsewhere : t.log.noMatchHelp} />
-    ) : (
-      <Empty icon="send" title={t.log.empty} help={t.log.emptyHelp} />
-    );
+  // The link that asks which are outstanding is at the top of the page, and may be a screen away.
+  useLayoutEffect(() => {
+    const card = results.current?.parentElement;
+    if (!outstanding || !rows.data || card?.contains(document.activeElement)) return;
+    results.current?.focus({ preventScroll: true });
+    if (subscriptionKey) card?.scrollIntoView();
+  }, [outstanding && !!rows.data]);
+
+  function nothing(idFound?: boolean): VNode {
+    const asked = Object.values(filters).filter(Boolean).length + (page > 1 ? 1 : 0);
+    if (asked === 0) return <Empty icon="send" title={t.log.empty} help={t.log.emptyHelp} />;
+    if (asked === 1 && outstanding)
+      return <Empty icon="good" title={t.outstanding.emptyList} help={t.outstanding.emptyListHelp} />;
+    return <Empty icon="search" title={t.log.noMatch} help={idFound ? t.log.elsewhere : t.log.noMatchHelp} />;
+  }
   return (
     <Card
-      title={t.log.heading}
+      title={outstanding ? t.outstanding.list : t.log.heading}
       aside={
         <div class="row">
           {filtered && <a href={here({ ...NO_FILTERS, ...FIRST_PAGE })}>{t.log.clear}</a>}
@@ -68,7 +79,7 @@ export function Log({ endpoints, subscriptionKey }: LogProps): VNode {
               ) : (
                 nothing(data.idFound)
               )}
-              {(data.webhooks.length > 0 || page > 1) && <Pager {...data} />}
+              {(data.webhooks.length > 0 || page > 1 || data.nextCursor) && <Pager {...data} />}
             </>
           )}
         </Loaded>

@@ -1,5 +1,6 @@
-import { type Answer, get, listWebhooks, orMissing, UUID, type Webhook } from "../api.ts";
+import { listWebhooks, type Webhook } from "../api.ts";
 import type { Filters } from "./filters.ts";
+import { search } from "./search.ts";
 
 export interface Position {
   page: number;
@@ -10,31 +11,24 @@ export interface Rows {
   webhooks: Webhook[];
   total?: number | null;
   nextCursor?: string | null;
-  /** The id that was asked for exists. */
+  /** What was searched for exists. */
   idFound?: boolean;
 }
 
-/** `id` is an event's id or a webhook's key: a receiver's log may have either. */
-async function findById(id: string): Promise<Webhook[] | undefined> {
-  // Anything else is no event's id, and could lead to another route.
-  if (!/^[\w:-]+$/.test(id)) return undefined;
-  const event = await orMissing(get<Answer<"Event">>(`/v1/events/${id}`));
-  if (event || !UUID.test(id)) return event?.webhooks.reverse();
-  const webhook = await orMissing(get<Webhook>(`/v1/webhooks/${id}`));
-  return webhook && [webhook];
-}
-
 export async function loadRows(
-  { event_id, ...filters }: Filters,
+  { event_id, status, ...filters }: Filters,
   { page, cursor }: Position,
   subscription_key?: string,
 ): Promise<Rows> {
   if (event_id) {
-    const found = await findById(event_id);
-    const here = found?.filter((one) => one.subscription_key === (subscription_key ?? one.subscription_key));
-    return { webhooks: here ?? [], idFound: !!found };
+    const { webhooks, exists, nextCursor } = await search(event_id, cursor);
+    const here = webhooks.filter(
+      (one) => one.subscription_key === (subscription_key ?? one.subscription_key),
+    );
+    return { webhooks: here, idFound: exists, nextCursor };
   }
-  const query = { ...filters, subscription_key, page_size: "50" };
+  const state = status === "outstanding" ? { outstanding: "true" } : { status };
+  const query = { ...filters, ...state, subscription_key, page_size: "50" };
   const [{ data, pagination }, counted] = await Promise.all([
     listWebhooks({ ...query, ...(cursor ? { cursor } : { page: String(page) }) }),
     // A page that follows a cursor comes without totals.

@@ -59,6 +59,7 @@ function Row({
               {webhook.event_type}
             </a>
             {webhook.replay_of && <span class="chip">{t.webhook.triggers.replay}</span>}
+            {webhook.erased_at && <span class="chip">{t.webhook.erased}</span>}
             <small class="muted">
               <Time at={webhook.created_at} /> · <span class="whole">{webhook.event_id}</span>
             </small>
@@ -70,7 +71,11 @@ function Row({
       <Cell column="attempts">{String(webhook.attempts_made)}</Cell>
       <Cell column="deliveredAt">{delivered_at && <Time at={delivered_at} />}</Cell>
       <Cell column="deadLettered" blank={t.common.no}>
-        {state === "failed" && <span class="badge bad">{t.common.yes}</span>}
+        {webhook.status === "failed" && (
+          <span class={`badge ${LOOKS[state].tone}`}>
+            {state === "failed" ? t.common.yes : t.states[state]}
+          </span>
+        )}
       </Cell>
       <Cell column="lastError">{lastFailureOf(webhook)?.[0]}</Cell>
       <Cell column="nextAttempt">

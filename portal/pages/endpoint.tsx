@@ -1,17 +1,19 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type Endpoint, readEndpoint } from "../api.ts";
+import { type Endpoint, readEndpoint, readFormat } from "../api.ts";
 import { Advice } from "../endpoint/advice.tsx";
-import { RecoverDialog, RecoverProgress } from "../endpoint/recover.tsx";
+import { ExpiryNotice } from "../endpoint/expiry.tsx";
 import { SameUrl } from "../endpoint/same-url.tsx";
 import { latestTest, sendTest, type TestOutcome, TestResult } from "../endpoint/test-event.tsx";
 import { hasUnsaved } from "../form/editor.ts";
-import { LIVE_MS, useAction, useResource } from "../hooks.ts";
+import { LIVE_MS, SLOW_MS, useAction, useResource } from "../hooks.ts";
 import { Activity } from "../log/activity.tsx";
 import { Log } from "../log/log.tsx";
+import { useStats } from "../log/stats.ts";
 import { OnDemand } from "../on-demand/on-demand.tsx";
+import { Overview } from "../outstanding/overview.tsx";
 import { t } from "../preferences.ts";
-import { currentPage, endpointHref } from "../router.ts";
+import { endpointHref } from "../router.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
 import { PageHead, Tabs } from "../ui/layout.tsx";
@@ -24,7 +26,10 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
   const [recovering, setRecovering] = useState(false);
   const key = endpoint.subscription_key;
   const href = endpointHref(key);
-  const { job } = currentPage().query;
+  const stats = useStats(key, tab === "" || healthOf(endpoint) !== "ACTIVE");
+  const format = useResource(endpoint.format, () => readFormat(endpoint.format), 10 * SLOW_MS);
+  // If the format cannot be read, the API still refuses a test that it does not allow.
+  const pings = !endpoint.paused && (format.data?.pings ?? !!format.error);
   const tabs = [
     [href, t.log.title],
     [`${href}/signing`, t.endpoint.signing],
@@ -35,8 +40,9 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
       setTested(undefined);
       setTested(await sendTest(endpoint));
     });
-  function showPing(stored: Endpoint): void {
-    if (stored.url !== endpoint.url) testing.run(async () => setTested(await latestTest(stored)));
+  function showPing(stored: Endpoint, newLogin: boolean): void {
+    const retested = newLogin && pings && stored.version !== endpoint.version && stored.status !== "DISABLED";
+    if (retested || stored.url !== endpoint.url) testing.run(async () => setTested(await latestTest(stored)));
   }
   // A result says nothing about a URL that has changed since.
   const result = tested?.url === endpoint.url ? tested : undefined;
@@ -55,14 +61,14 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
         }
       >
         {!session.readOnly && (
-          <>
-            <Button icon="again" onClick={() => setRecovering(true)}>
-              {t.recover.open}
-            </Button>
-            <Button kind="primary" icon="send" busy={testing.busy} onClick={test}>
-              {t.endpoint.test}
-            </Button>
-          </>
+          <Button icon="again" onClick={() => setRecovering(true)}>
+            {t.recover.open}
+          </Button>
+        )}
+        {session.isOwner && pings && (
+          <Button kind="primary" icon="send" busy={testing.busy} onClick={test}>
+            {t.endpoint.test}
+          </Button>
         )}
       </PageHead>
       <Problem error={testing.error} />
@@ -70,21 +76,33 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
         {result && (
           <TestResult key={result.webhook.webhook_key} {...result} onClose={() => setTested(undefined)} />
         )}
-        {job && <RecoverProgress jobKey={job} endpoint={endpoint} />}
       </div>
-      <Advice endpoint={endpoint} withCause={result?.webhook.last_error !== endpoint.last_error} />
+      {tab === "" && <Overview stats={stats} endpoints={[endpoint]} subscriptionKey={key} />}
+      <Advice
+        endpoint={endpoint}
+        totals={stats.data?.totals}
+        pings={pings}
+        withCause={result?.webhook.last_error !== endpoint.last_error}
+      />
+      <ExpiryNotice endpoint={endpoint} />
       <Tabs label={t.endpoint.pages} tabs={tabs} current={href + tab} />
       {tab === "" && (
         <>
-          <Activity subscriptionKey={key} />
+          <Activity stats={stats} />
           <Log endpoints={[endpoint]} subscriptionKey={key} />
         </>
       )}
-      {tab === "/signing" && <OnDemand>{({ Signing }) => <Signing endpoint={endpoint} />}</OnDemand>}
+      {tab === "/signing" && (
+        <OnDemand>{({ Signing }) => <Signing endpoint={endpoint} format={format} />}</OnDemand>
+      )}
       {tab === "/settings" && (
         <OnDemand>{({ Settings }) => <Settings endpoint={endpoint} onSaved={showPing} />}</OnDemand>
       )}
-      {recovering && <RecoverDialog endpoint={endpoint} onClose={() => setRecovering(false)} />}
+      {recovering && (
+        <OnDemand>
+          {({ RecoverDialog }) => <RecoverDialog endpoint={endpoint} onClose={() => setRecovering(false)} />}
+        </OnDemand>
+      )}
     </>
   );
 }

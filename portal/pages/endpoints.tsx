@@ -1,8 +1,11 @@
 import type { VNode } from "preact";
 import { type Endpoint, listEndpoints } from "../api.ts";
+import { expiryOf } from "../endpoint/expiry.tsx";
 import { hasUnsaved, savingOf } from "../form/editor.ts";
 import { LIVE_MS, useResource } from "../hooks.ts";
 import { Activity } from "../log/activity.tsx";
+import { useStats } from "../log/stats.ts";
+import { Overview } from "../outstanding/overview.tsx";
 import { useKeptPlace } from "../place.ts";
 import { t } from "../preferences.ts";
 import { endpointHref } from "../router.ts";
@@ -28,6 +31,7 @@ const URGENT_FIRST = [
 function EndpointRow({ endpoint }: { endpoint: Endpoint }): VNode {
   const health = healthOf(endpoint);
   const failure = health !== "DISABLED" && lastFailureOf(endpoint);
+  const expiry = expiryOf(endpoint);
   const types = endpoint.event_types;
   return (
     <li class="endpoint linked">
@@ -54,15 +58,17 @@ function EndpointRow({ endpoint }: { endpoint: Endpoint }): VNode {
           {failure && `${failure[0]}.`} {t.flow.advice[health]} {paceOf(endpoint)}
         </p>
       )}
+      {expiry && <p class={`advice ${expiry.tone}`}>{expiry.words}.</p>}
     </li>
   );
 }
 
 export function EndpointsPage(): VNode {
   const endpoints = useResource("endpoints", listEndpoints, 2 * LIVE_MS);
+  const stats = useStats();
   useKeptPlace(!!endpoints.data);
   const urgency = (endpoint: Endpoint): number => URGENT_FIRST.indexOf(healthOf(endpoint));
-  const add = !session.readOnly && (
+  const add = session.isOwner && (
     <a class="button primary" href="#/endpoints/new">
       <Icon name="plus" />
       {t.endpoints.add}
@@ -92,13 +98,14 @@ export function EndpointsPage(): VNode {
               <Empty
                 icon="mark"
                 title={t.endpoints.empty}
-                help={session.readOnly ? t.endpoints.emptyReadOnly : t.endpoints.emptyHelp}
+                help={session.isOwner ? t.endpoints.emptyHelp : t.endpoints.emptyReadOnly}
               >
                 {add}
               </Empty>
             </div>
           ) : (
             <>
+              <Overview stats={stats} endpoints={list} />
               <ul class="card">
                 {list
                   .toSorted((one, other) => urgency(one) - urgency(other))
@@ -106,7 +113,7 @@ export function EndpointsPage(): VNode {
                     <EndpointRow key={endpoint.subscription_key} endpoint={endpoint} />
                   ))}
               </ul>
-              <Activity />
+              <Activity stats={stats} />
             </>
           )
         }

@@ -12,9 +12,9 @@ import { Loaded, Problem } from "../ui/notices.tsx";
 import { Badge, nameOf, stateOf } from "../ui/status.tsx";
 import { Attempts, RetriesToCome } from "../webhook/attempts.tsx";
 import { Facts } from "../webhook/facts.tsx";
-import { Payload } from "../webhook/payload.tsx";
+import { NoPayload, PayloadCard } from "../webhook/payload.tsx";
 import { SendAgain } from "../webhook/send-again.tsx";
-import { isOpen, loadStory, type Story } from "../webhook/story.ts";
+import { invitesSending, loadStory, type Story } from "../webhook/story.ts";
 import { Verdict } from "../webhook/verdict.tsx";
 
 const ALL_DELIVERIES = "#/deliveries";
@@ -29,7 +29,7 @@ function WebhookView(story: Story): VNode {
   const { webhook, endpoint, payload, attempts } = story;
   const action = useAction();
   const [copying, setCopying] = useState(false);
-  const canSend = endpoint && !session.readOnly && !(isOpen(webhook) && endpoint.status === "DISABLED");
+  const canSend = !session.readOnly && invitesSending(story);
   return (
     <>
       <PageHead
@@ -37,7 +37,7 @@ function WebhookView(story: Story): VNode {
         badge={<Badge of={stateOf(webhook, endpoint)} />}
         back={wayBack(story)}
       >
-        {endpoint && (
+        {endpoint && payload && (
           <Button icon="terminal" onClick={() => setCopying(true)}>
             {t.webhook.curl}
           </Button>
@@ -54,17 +54,17 @@ function WebhookView(story: Story): VNode {
           <RetriesToCome webhook={webhook} endpoint={endpoint} />
         </div>
         <div class="stack roomy">
-          <Payload json={payload} />
+          {payload ? <PayloadCard {...payload} /> : <NoPayload webhook={webhook} />}
           <Facts {...story} />
         </div>
       </div>
-      {copying && endpoint && (
+      {copying && endpoint && payload && (
         <OnDemand>
           {({ CurlDialog }) => (
             <CurlDialog
               webhook={webhook}
               endpoint={endpoint}
-              payload={payload}
+              payload={payload.text}
               onClose={() => setCopying(false)}
             />
           )}
@@ -78,7 +78,7 @@ export function WebhookPage({ id }: { id: string }): VNode {
   const resource = useResource(
     id,
     () => loadStory(id),
-    ({ webhook }) => (webhook.status === "sent" ? 10 * SLOW_MS : LIVE_MS),
+    ({ webhook }) => (webhook.status === "sent" || webhook.resolved_by ? 10 * SLOW_MS : LIVE_MS),
   );
   return (
     <Loaded page resource={resource}>

@@ -1,6 +1,8 @@
+import { ACCESS_EN, SIGNING_EN } from "./access-en.ts";
 import { FAILURES_EN } from "./failures-en.ts";
 import { FLOW_EN } from "./flow-en.ts";
 import { FORM_EN } from "./form-en.ts";
+import { OUTSTANDING_EN } from "./outstanding-en.ts";
 
 export type Text = typeof EN;
 
@@ -18,6 +20,7 @@ export const EN = {
     timesIn: (zone: string) => `Times are in ${zone}.`,
     expires: "This link expires",
     readOnly: "This link is read-only. You can see deliveries, but not change anything or reveal secrets.",
+    staff: "This is a staff link. You can send events again, but not change settings or reveal secrets.",
     expired: "This link has expired",
     expiredHelp:
       "Links last a short time. Open the portal again from where you got this one. Deliveries are not affected.",
@@ -72,6 +75,12 @@ export const EN = {
     116: "Deliveries are paused on our side. Nothing is lost, and they go on afterwards.",
     118: "We could not reach our storage. Try again in a moment.",
     119: "The history is still being counted. This takes a moment.",
+    121: "That format no longer exists. Choose another.",
+    123: "That client certificate no longer exists.",
+    125: "Another endpoint already has that external ID.",
+    126: "This endpoint's format has no test events.",
+    127: "We have paused your deliveries. Nothing is lost, and they go on afterwards.",
+    128: "This event's data has been erased or is no longer kept, so it cannot be sent again.",
   } as Record<number, string>,
   endpoints: {
     title: "Endpoints",
@@ -98,6 +107,7 @@ export const EN = {
     REFUSED: "Last try failed",
   },
   flow: FLOW_EN,
+  outstanding: OUTSTANDING_EN,
   endpoint: {
     pages: "Endpoint",
     signing: "Signing",
@@ -131,8 +141,10 @@ export const EN = {
     start: "Recover",
     running: "Recovering…",
     done: "Recovery finished",
-    replayed: (count: string) => `Webhooks replayed: ${count}.`,
-    nothing: "Nothing in that period needed recovering.",
+    partly: "Recovery finished, but some failed again",
+    started: "Started",
+    counts: { delivered: "Delivered", waiting: "Waiting", failed: "Failed again" },
+    nothing: "Nothing needed recovering.",
     held: "Replays are held until this endpoint works again.",
     future: "That time has not come yet.",
   },
@@ -144,17 +156,20 @@ export const EN = {
     hide: "Hide",
     rotate: "Rotate",
     rotateTitle: "Rotate the signing secret",
-    rotateHelp: "Requests are signed with both secrets for a while, so you can switch without losing any.",
+    rotateHelp:
+      "Requests are signed with both the old and the new for a while, so you can switch without losing any.",
     overlap: "Keep signing with the old secret",
     overlapFor: (duration: string) => `For ${duration}`,
     overlapNone: "No, it has leaked: stop now",
     rotated: "The secret was rotated. Give your server the new one.",
     verify: "Verify the signature",
     verifyHelp:
-      "Pass the body's exact bytes, before any JSON parsing, and refuse the request if this returns false. Any Standard Webhooks library works too. An event can arrive twice, so skip a webhook-id that you have already handled.",
+      "Pass the body's exact bytes, before any JSON parsing, and refuse the request if this returns false. An event can arrive twice, so skip a webhook-id that you have already handled.",
     language: "Programming language",
     helpReadOnly: "Every request to this endpoint is signed with a secret, which this link cannot reveal.",
   },
+  signing: SIGNING_EN,
+  access: ACCESS_EN,
   form: FORM_EN,
   states: {
     sent: "Delivered",
@@ -162,6 +177,8 @@ export const EN = {
     pending_shipment: "Retrying",
     on_queue: "Queued",
     held: "Held",
+    recovered: "Recovered",
+    cancelled: "Cancelled",
   },
   chart: {
     title: "Activity",
@@ -184,7 +201,7 @@ export const EN = {
     lastError: "Last error",
     nextAttempt: "Next attempt",
     eventId: "Event ID",
-    find: "Or a webhook key",
+    find: "Or a reference or key",
     status: "Status",
     any: "Any",
     from: "From",
@@ -198,10 +215,10 @@ export const EN = {
     empty: "Nothing has been sent yet",
     emptyHelp: "Webhooks appear here as soon as there is an event for you.",
     noMatch: "No webhooks match",
-    noMatchHelp: "An event type or ID must be written in full, in the same letter case.",
+    noMatchHelp: "Write an event type, ID or reference in full. In a type or an ID, letter case matters.",
     elsewhere:
       "It exists, but was not sent here. Look under Deliveries at the top for other endpoints. It may not match the event types or the filter, or be older than the endpoint.",
-    badType: "Enter one whole event type: letters, digits and _ . : -",
+    badType: "Enter one whole event type: letters, digits and _ . : / -",
     badRange: "The period ends before it starts.",
     page: (number: string) => `Page ${number}`,
   },
@@ -213,8 +230,10 @@ export const EN = {
     curlSigned:
       "Sends this payload from your own terminal (bash, zsh or sh). The signature is fresh, and good for about 5 minutes.",
     curlUnsigned:
-      "Sends this payload from your own terminal (bash, zsh or sh). It has no signature, because this link cannot read the secret.",
-    curlFillIn: "Fill in your own header values and password where it says REPLACE_ME.",
+      "Sends this payload from your own terminal (bash, zsh or sh). It has no signature, and none of the format's own headers, because this link cannot use the secret.",
+    curlFillIn:
+      "Where it says REPLACE_ME, fill in your own header values, login (in base64) or access token.",
+    curlFiles: "Run it in a folder that has the PEM files which it names.",
     command: "Command",
     payload: "Payload",
     formatted: "Formatted",
@@ -248,7 +267,7 @@ export const EN = {
       exhausted: "Every attempt failed, so it will not be retried.",
       held_too_long: "It was held for 7 days, and the endpoint did not come back.",
       subscription_deleted: "The endpoint was deleted before this could be delivered.",
-      cancelled: "Its sender cancelled it.",
+      cancelled: "We cancelled it, so it will not be sent, and is not counted as missing.",
       event_expired: "Its event had left the history before it could be delivered.",
     },
     lastAttemptTitle: "Use the last attempt now?",
@@ -257,12 +276,20 @@ export const EN = {
         "It was already delivered. Your server will get the same body and the same webhook-id a second time.",
       underWay: "A replay of it is already under way. With another, your server may get it twice.",
       lastAttempt:
-        "This is its last attempt. If it fails, the webhook is dead-lettered, and the endpoint may be marked as down. To check your server at no risk, send it a test event first.",
+        "This is its last attempt. If it fails, the webhook is dead-lettered, and the endpoint may be marked as down.",
     },
     sequels: {
-      delivered: "A replay has since been delivered, so nothing more is needed.",
+      delivered: "This one failed. A replay has since been delivered, so nothing more is needed.",
       underWay: "A replay is under way.",
     },
+    gotThrough: "See the delivery that got through",
+    erased: "Erased",
+    gone: {
+      erased: "We erased this event's data, so it cannot be shown or sent again.",
+      expired: "This event's data is no longer kept, so it cannot be shown or sent again.",
+    },
+    references: "References",
+    testFirst: "To check your server at no risk, send it a test event first.",
     replayIt: "Replay it once the cause is fixed.",
     lastToCome: "This is the last. If it fails, the webhook is dead-lettered.",
     responseCut: "Only the first 1 KiB of a response is kept.",

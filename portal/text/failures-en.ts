@@ -8,6 +8,8 @@ export interface Failures {
   redirected(status: number): Explanation;
   /** What is worth showing of the API's own message, which is in English. */
   detail(message: string): string | undefined;
+  /** Marks what happened on the way to a token, and not to the endpoint. */
+  atTokenServer(what: string): string;
   /** By HTTP status, or by its first digit. */
   statusFixes: Record<number, string> & Record<4 | 5, string>;
   codes: Record<Exclude<ErrorCode, "http_status" | "redirect">, Explanation>;
@@ -20,6 +22,7 @@ export const FAILURES_EN: Failures = {
     "Set the endpoint's URL to the final address. Look for a missing or extra trailing slash, a www prefix, or a login page in front of the route.",
   ],
   detail: (message) => message,
+  atTokenServer: (what) => `${what} (at the token URL)`,
   statusFixes: {
     4: "Your server refused the request, and only a 2xx counts as delivered. Its response or its logs should say why. Answer 2xx even to event types that you ignore.",
     5: "Your server failed while handling the request. Look in its logs at the time of the attempt.",
@@ -62,11 +65,11 @@ export const FAILURES_EN: Failures = {
     ],
     certificate_untrusted: [
       "The certificate is not trusted",
-      "It is self-signed, from a private authority, or not valid yet. Use one from a public certificate authority.",
+      "It is self-signed, from a private authority, or not valid yet. Use one from a public certificate authority, or add yours as the private CA in this endpoint's settings. If a private CA is set there, no other is trusted.",
     ],
     certificate_incomplete: [
       "The certificate chain is incomplete",
-      "Serve the intermediate certificates too (often fullchain.pem). Browsers fetch missing ones, so the site may look fine to you.",
+      "Serve the intermediate certificates too (often fullchain.pem). Browsers fetch missing ones, so the site may look fine to you. If it is from a private authority, add that as the private CA in this endpoint's settings.",
     ],
     certificate_name: [
       "The certificate is for another host name",
@@ -74,7 +77,7 @@ export const FAILURES_EN: Failures = {
     ],
     tls: [
       "The TLS handshake failed",
-      "Check that the port serves HTTPS with TLS 1.2 or later, and does not require a client certificate.",
+      "Check that the port serves HTTPS with TLS 1.2 or later. If it requires a client certificate, add one in this endpoint's settings.",
     ],
     bad_response: [
       "The answer was not valid HTTP",
@@ -85,28 +88,28 @@ export const FAILURES_EN: Failures = {
       "The URL leads to a private or reserved address. Use an https URL whose name resolves only to public addresses.",
     ],
     client_certificate_required: [
-      "Your server asked for a client certificate",
-      "Add a certificate and its key in this endpoint's settings.",
+      "A client certificate is required",
+      "Your server asked for one, and we have none for it. Add a certificate and its key in this endpoint's settings. They are dropped when a URL moves to another host.",
     ],
     client_certificate_refused: [
       "Your server refused the client certificate",
-      "Check that it trusts the certificate's issuer, and that the certificate has not expired.",
+      "The request never reached your application. Check that your server trusts the certificate's issuer, and that the certificate in this endpoint's settings has its whole chain and has not expired or been revoked.",
     ],
     oauth2_client_refused: [
-      "Your token server refused the client",
-      "Check the client ID, client secret and scope in this endpoint's settings.",
+      "Your token server refused the OAuth2 client",
+      "The webhook was not sent. Check the client ID, secret, scope and audience in this endpoint's settings. Some servers want the ID and secret in the request's body, and others as Basic authentication.",
     ],
     oauth2_unavailable: [
       "Your token server gave no token",
-      "Check the token URL, and that the server is running.",
+      "The webhook was not sent. Check the token URL in this endpoint's settings, that the server is running with a certificate that we trust, and that it answers with JSON that has an access_token.",
     ],
     oauth2_token_refused: [
       "Your server refused a new access token",
-      "Check that the scope and audience are those that it expects.",
+      "Your token server issued one, but the endpoint answered 401 to it. Check that the scope and audience in this endpoint's settings are those that it expects. If they are, it may be rejecting the signature.",
     ],
     proxy: [
       "The request did not get through our proxy",
-      "Check that your server can be reached from the internet. If it can, the fault is ours.",
+      "The fault is ours, and there is nothing for you to do. The webhook waits, and uses up no retry.",
     ],
     network: [
       "The connection failed",

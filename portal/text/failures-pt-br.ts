@@ -6,7 +6,8 @@ export const FAILURES_PT_BR: Failures = {
     `Respondeu ${status}; redirecionamentos não são seguidos`,
     "Use o endereço final como URL do endpoint. Veja se falta ou sobra uma barra no fim ou o prefixo www, ou se há uma página de login antes da rota.",
   ],
-  detail: (message) => /\(([A-Z][A-Z\d_]+)\)/.exec(message)?.[1],
+  detail: (message) => /\(([A-Z][A-Z\d_]+|HTTP \d+(, \w+)?)\)/.exec(message)?.[1],
+  atTokenServer: (what) => `${what} (na URL do token)`,
   statusFixes: {
     4: "Seu servidor recusou a requisição, e só um 2xx conta como entrega. A resposta ou os logs dele devem dizer o motivo. Responda 2xx mesmo aos tipos de evento que você ignora.",
     5: "Seu servidor falhou ao tratar a requisição. Veja os logs dele no horário da tentativa.",
@@ -49,11 +50,11 @@ export const FAILURES_PT_BR: Failures = {
     ],
     certificate_untrusted: [
       "O certificado não é confiável",
-      "Ele é autoassinado, vem de uma autoridade privada ou ainda não é válido. Use um de uma autoridade certificadora pública.",
+      "Ele é autoassinado, vem de uma autoridade privada ou ainda não é válido. Use um de uma autoridade certificadora pública, ou adicione a sua como CA privada nas configurações deste endpoint. Se há uma CA privada lá, só confiamos nela.",
     ],
     certificate_incomplete: [
       "A cadeia do certificado está incompleta",
-      "Envie também os certificados intermediários (em geral, fullchain.pem). Os navegadores buscam os que faltam, então o site pode parecer normal para você.",
+      "Envie também os certificados intermediários (em geral, fullchain.pem). Os navegadores buscam os que faltam, então o site pode parecer normal para você. Se ele é de uma autoridade privada, adicione-a como CA privada nas configurações deste endpoint.",
     ],
     certificate_name: [
       "O certificado é de outro host",
@@ -61,7 +62,7 @@ export const FAILURES_PT_BR: Failures = {
     ],
     tls: [
       "A negociação TLS falhou",
-      "Confira se a porta serve HTTPS com TLS 1.2 ou mais recente e não exige certificado de cliente.",
+      "Confira se a porta serve HTTPS com TLS 1.2 ou mais recente. Se ela exige um certificado de cliente, adicione um nas configurações deste endpoint.",
     ],
     bad_response: [
       "A resposta não é HTTP válido",
@@ -72,28 +73,28 @@ export const FAILURES_PT_BR: Failures = {
       "A URL leva a um endereço privado ou reservado. Use uma URL https cujo nome aponte apenas para endereços públicos.",
     ],
     client_certificate_required: [
-      "Seu servidor pediu um certificado de cliente",
-      "Adicione um certificado e a chave dele nas configurações deste endpoint.",
+      "Falta um certificado de cliente",
+      "Seu servidor pediu um, e não temos nenhum para ele. Adicione um certificado e a chave nas configurações deste endpoint. Eles são descartados quando uma URL muda de host.",
     ],
     client_certificate_refused: [
       "Seu servidor recusou o certificado de cliente",
-      "Confira se ele confia no emissor do certificado e se o certificado não expirou.",
+      "A requisição não chegou à sua aplicação. Confira se o servidor confia no emissor e se o certificado nas configurações deste endpoint tem a cadeia completa e não expirou nem foi revogado.",
     ],
     oauth2_client_refused: [
-      "Seu servidor de tokens recusou o cliente",
-      "Confira o ID do cliente, o segredo e o escopo nas configurações deste endpoint.",
+      "Seu servidor de tokens recusou o cliente OAuth2",
+      "O webhook não foi enviado. Confira o ID, o segredo, o escopo e a audiência nas configurações deste endpoint. Alguns servidores querem o ID e o segredo no corpo da requisição; outros, como autenticação Basic.",
     ],
     oauth2_unavailable: [
       "Seu servidor de tokens não emitiu um token",
-      "Confira a URL de tokens e se o servidor está no ar.",
+      "O webhook não foi enviado. Confira a URL do token nas configurações deste endpoint, se o servidor está no ar com um certificado em que confiamos e se ele responde um JSON com access_token.",
     ],
     oauth2_token_refused: [
       "Seu servidor recusou um token de acesso novo",
-      "Confira se o escopo e a audiência são os que ele espera.",
+      "Seu servidor de tokens emitiu um, mas o endpoint respondeu 401 a ele. Confira se o escopo e a audiência nas configurações são os que ele espera. Se forem, ele pode estar rejeitando a assinatura.",
     ],
     proxy: [
       "A requisição não passou pelo nosso proxy",
-      "Confira se o servidor está acessível pela internet. Se estiver, a falha é nossa.",
+      "A falha é nossa, e você não precisa fazer nada. O webhook aguarda, sem gastar retentativas.",
     ],
     network: [
       "A conexão falhou",

@@ -1,7 +1,9 @@
+import { ACCESS_PT_BR, SIGNING_PT_BR } from "./access-pt-br.ts";
 import type { Text } from "./en.ts";
 import { FAILURES_PT_BR } from "./failures-pt-br.ts";
 import { FLOW_PT_BR } from "./flow-pt-br.ts";
 import { FORM_PT_BR } from "./form-pt-br.ts";
+import { OUTSTANDING_PT_BR } from "./outstanding-pt-br.ts";
 
 export const PT_BR: Text = {
   failures: FAILURES_PT_BR,
@@ -18,6 +20,8 @@ export const PT_BR: Text = {
     expires: "Este link expira em",
     readOnly:
       "Este link é somente leitura. Você pode ver as entregas, mas não alterar nada nem revelar segredos.",
+    staff:
+      "Este é um link da equipe. Você pode reenviar eventos, mas não alterar configurações nem revelar segredos.",
     expired: "Este link expirou",
     expiredHelp:
       "Os links duram pouco. Abra o portal de novo por onde você recebeu este. Isso não afeta as entregas.",
@@ -70,6 +74,12 @@ export const PT_BR: Text = {
     116: "As entregas estão pausadas do nosso lado. Nada se perde, e elas continuam depois.",
     118: "Não conseguimos acessar nosso armazenamento. Tente de novo em instantes.",
     119: "O histórico ainda está sendo contado. Isso leva alguns instantes.",
+    121: "Esse formato não existe mais. Escolha outro.",
+    123: "Esse certificado de cliente não existe mais.",
+    125: "Outro endpoint já tem esse ID externo.",
+    126: "O formato deste endpoint não tem eventos de teste.",
+    127: "Pausamos suas entregas. Nada se perde, e elas continuam depois.",
+    128: "Os dados deste evento foram apagados ou não são mais guardados, então ele não pode ser reenviado.",
   },
   endpoints: {
     title: "Endpoints",
@@ -97,9 +107,10 @@ export const PT_BR: Text = {
     REFUSED: "Último envio falhou",
   },
   flow: FLOW_PT_BR,
+  outstanding: OUTSTANDING_PT_BR,
   endpoint: {
     pages: "Endpoint",
-    signing: "Segredo",
+    signing: "Assinatura",
     settings: "Configurações",
     since: "desde",
     test: "Enviar evento de teste",
@@ -131,8 +142,10 @@ export const PT_BR: Text = {
     start: "Recuperar",
     running: "Recuperando…",
     done: "Recuperação concluída",
-    replayed: (count) => `Webhooks repetidos: ${count}.`,
-    nothing: "Não havia nada a recuperar nesse período.",
+    partly: "Recuperação concluída, mas houve novas falhas",
+    started: "Iniciada em",
+    counts: { delivered: "Entregues", waiting: "Aguardando", failed: "Falharam de novo" },
+    nothing: "Não havia nada a recuperar.",
     held: "As repetições ficam retidas até este endpoint voltar a funcionar.",
     future: "Esse horário ainda não chegou.",
   },
@@ -145,18 +158,20 @@ export const PT_BR: Text = {
     rotate: "Trocar",
     rotateTitle: "Trocar o segredo de assinatura",
     rotateHelp:
-      "Por um tempo, as requisições são assinadas com os dois segredos, para você trocar sem perder nenhuma.",
+      "Por um tempo, as requisições são assinadas com o antigo e o novo, para você trocar sem perder nenhuma.",
     overlap: "Continuar assinando com o segredo antigo",
     overlapFor: (duration) => `Por ${duration}`,
     overlapNone: "Não, ele vazou: parar agora",
     rotated: "O segredo foi trocado. Configure o novo no seu servidor.",
     verify: "Verifique a assinatura",
     verifyHelp:
-      "Passe os bytes exatos do corpo, antes de interpretar o JSON, e recuse a requisição se o resultado for falso. Qualquer biblioteca Standard Webhooks também serve. Um evento pode chegar duas vezes, então ignore um webhook-id que você já tratou.",
+      "Passe os bytes exatos do corpo, antes de interpretar o JSON, e recuse a requisição se o resultado for falso. Um evento pode chegar duas vezes, então ignore um webhook-id que você já tratou.",
     language: "Linguagem de programação",
     helpReadOnly:
       "Toda requisição a este endpoint é assinada com um segredo, que este link não pode revelar.",
   },
+  signing: SIGNING_PT_BR,
+  access: ACCESS_PT_BR,
   form: FORM_PT_BR,
   states: {
     sent: "Entregue",
@@ -164,6 +179,8 @@ export const PT_BR: Text = {
     pending_shipment: "Em retentativa",
     on_queue: "Na fila",
     held: "Retido",
+    recovered: "Recuperado",
+    cancelled: "Cancelado",
   },
   chart: {
     title: "Atividade",
@@ -186,7 +203,7 @@ export const PT_BR: Text = {
     lastError: "Último erro",
     nextAttempt: "Próxima tentativa",
     eventId: "ID do evento",
-    find: "Ou chave do webhook",
+    find: "Ou referência ou chave",
     status: "Situação",
     any: "Qualquer",
     from: "De",
@@ -201,10 +218,10 @@ export const PT_BR: Text = {
     emptyHelp: "Os webhooks aparecem aqui assim que houver um evento para você.",
     noMatch: "Nenhum webhook encontrado",
     noMatchHelp:
-      "O tipo ou o ID do evento deve ser escrito por inteiro, com as mesmas maiúsculas e minúsculas.",
+      "Escreva o tipo, o ID ou a referência por inteiro. No tipo e no ID, maiúsculas e minúsculas importam.",
     elsewhere:
       "Ele existe, mas não foi enviado para cá. Veja os outros endpoints em Entregas, no topo. Ele pode não atender aos tipos de evento ou ao filtro, ou ser anterior ao endpoint.",
-    badType: "Informe um tipo de evento completo: letras, dígitos e _ . : -",
+    badType: "Informe um tipo de evento completo: letras, dígitos e _ . : / -",
     badRange: "O período termina antes de começar.",
     page: (number) => `Página ${number}`,
   },
@@ -216,8 +233,10 @@ export const PT_BR: Text = {
     curlSigned:
       "Envia este payload do seu próprio terminal (bash, zsh ou sh). A assinatura é nova e vale por cerca de 5 minutos.",
     curlUnsigned:
-      "Envia este payload do seu próprio terminal (bash, zsh ou sh). Vai sem assinatura, porque este link não pode ler o segredo.",
-    curlFillIn: "Preencha os valores dos seus cabeçalhos e a senha onde aparece REPLACE_ME.",
+      "Envia este payload do seu próprio terminal (bash, zsh ou sh). Vai sem assinatura e sem os cabeçalhos próprios do formato, porque este link não pode usar o segredo.",
+    curlFillIn:
+      "Onde aparece REPLACE_ME, preencha os valores dos seus cabeçalhos, o login (em base64) ou o token de acesso.",
+    curlFiles: "Execute-o em uma pasta com os arquivos PEM que ele cita.",
     command: "Comando",
     payload: "Payload",
     formatted: "Formatado",
@@ -251,7 +270,7 @@ export const PT_BR: Text = {
       exhausted: "Todas as tentativas falharam, e não haverá outras.",
       held_too_long: "Ficou retido por 7 dias e o endpoint não voltou.",
       subscription_deleted: "O endpoint foi excluído antes da entrega.",
-      cancelled: "O remetente cancelou o envio.",
+      cancelled: "Nós o cancelamos, então ele não será enviado e não conta como pendente.",
       event_expired: "O evento saiu do histórico antes da entrega.",
     },
     lastAttemptTitle: "Usar a última tentativa agora?",
@@ -260,12 +279,20 @@ export const PT_BR: Text = {
         "Ele já foi entregue. Seu servidor receberá o mesmo corpo e o mesmo webhook-id pela segunda vez.",
       underWay: "Já há uma repetição dele em andamento. Com outra, seu servidor pode recebê-lo duas vezes.",
       lastAttempt:
-        "Esta é a última tentativa. Se ela falhar, a falha do webhook será definitiva, e o endpoint pode ser marcado como fora do ar. Para conferir seu servidor sem risco, envie antes um evento de teste.",
+        "Esta é a última tentativa. Se ela falhar, a falha do webhook será definitiva, e o endpoint pode ser marcado como fora do ar.",
     },
     sequels: {
-      delivered: "Uma repetição já foi entregue, então não é preciso fazer mais nada.",
+      delivered: "Este falhou. Uma repetição já foi entregue, então não é preciso fazer mais nada.",
       underWay: "Há uma repetição em andamento.",
     },
+    gotThrough: "Ver a entrega que deu certo",
+    erased: "Apagado",
+    gone: {
+      erased: "Apagamos os dados deste evento, então ele não pode ser mostrado nem reenviado.",
+      expired: "Os dados deste evento não são mais guardados, então ele não pode ser mostrado nem reenviado.",
+    },
+    references: "Referências",
+    testFirst: "Para conferir seu servidor sem risco, envie antes um evento de teste.",
     replayIt: "Repita-o depois de corrigir a causa.",
     lastToCome: "Esta é a última. Se ela falhar, a falha do webhook será definitiva.",
     responseCut: "Só o primeiro 1 KiB de uma resposta é guardado.",

@@ -74,7 +74,7 @@ export function Confirm({
       <form class="stack" noValidate onSubmit={submit}>
         <p class="muted">{help}</p>
         {children}
-        <Problem error={action.error} />
+        {!incomplete && <Problem error={action.error} />}
         <div class="row end">
           {!action.busy && <Button onClick={onClose}>{t.common.cancel}</Button>}
           <Button submit kind={danger ? "danger" : "primary"} busy={action.busy}>

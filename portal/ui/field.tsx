@@ -29,6 +29,15 @@ export function Field({ label, help, error, children }: FieldProps): VNode {
   );
 }
 
+export function Check({ label, ...input }: { label: string; checked: boolean; onChange(): void }): VNode {
+  return (
+    <label class="check">
+      <input type="checkbox" {...input} />
+      {label}
+    </label>
+  );
+}
+
 /** For text that a phone must not capitalise or correct. */
 export const VERBATIM = { autocomplete: "off", autocapitalize: "off", spellcheck: false } as const;
 

@@ -6,7 +6,9 @@ import { Button } from "./buttons.tsx";
 import { Icon, type IconName } from "./icon.tsx";
 import { NotFound } from "./layout.tsx";
 
-export type Tone = "good" | "warn" | "bad" | "neutral";
+type PlainTone = "good" | "warn" | "bad" | "neutral";
+/** The last two are for failures that are settled, and have no icon of their own. */
+export type Tone = PlainTone | "mended" | "dropped";
 
 interface NoticeProps {
   tone: Tone;
@@ -16,7 +18,13 @@ interface NoticeProps {
   children?: ComponentChildren;
 }
 
-export function Notice({ tone, icon = tone, title, action, children }: NoticeProps): VNode {
+export function Notice({
+  tone,
+  icon = tone === "mended" || tone === "dropped" ? "neutral" : tone,
+  title,
+  action,
+  children,
+}: NoticeProps): VNode {
   return (
     <div class={`notice ${tone}`}>
       <Icon name={icon} />

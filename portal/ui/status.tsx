@@ -26,6 +26,8 @@ export const LOOKS: Record<Health | State, { tone: Tone; icon: IconName }> = {
   pending_shipment: { tone: "warn", icon: "again" },
   on_queue: { tone: "neutral", icon: "clock" },
   held: { tone: "neutral", icon: "pause" },
+  recovered: { tone: "mended", icon: "check" },
+  cancelled: { tone: "dropped", icon: "stop" },
 };
 
 export function healthOf(endpoint: Endpoint): Health {
@@ -60,10 +62,13 @@ export const holdsWebhooks = ({ status, flow }: Endpoint): boolean => status !==
 /** One that awaits a retry has no `wait_reason` until the retry falls due, though `endpoint` will hold it then. */
 export function waitOf({ status, wait_reason }: Webhook, endpoint?: Endpoint): Wait | undefined {
   if (status === "on_queue") return wait_reason ?? "queued";
-  return status === "pending_shipment" ? endpoint && RETRY_HOLDS[healthOf(endpoint)] : undefined;
+  if (status !== "pending_shipment" || !endpoint) return undefined;
+  return endpoint.paused ? "paused" : RETRY_HOLDS[healthOf(endpoint)];
 }
 
 export function stateOf(webhook: Webhook, endpoint?: Endpoint): State {
+  if (webhook.status === "failed" && webhook.resolved_by) return "recovered";
+  if (webhook.failure_reason === "cancelled") return "cancelled";
   const wait = waitOf(webhook, endpoint);
   return wait && wait !== "queued" && wait !== "paced" ? "held" : webhook.status;
 }

@@ -16,23 +16,12 @@ function printable(text: string): string {
 }
 
 /** The body is piped from a shell built-in: Linux refuses to pass a program an argument over 128 KiB. */
-export function curlCommand(url: string, headers: string[][], body: string): string {
+export function curlCommand(url: string, headers: string[][], body: string, options: string[] = []): string {
   return [
     `printf '%b' '${printable(body)}' |\ncurl --include --globoff --url ${quote(url)}`,
-    ...headers.map(([name, value]) => `--header ${quote(`${name}: ${value}`)}`),
+    // To curl, `name:` means to leave the header out.
+    ...headers.map(([name, value]) => `--header ${quote(value ? `${name}: ${value}` : `${name};`)}`),
+    ...options,
     "--data-binary @-",
   ].join(" \\\n  ");
-}
-
-/** Standard Webhooks v1, as functions/model/signature.ts makes it with Node's crypto. */
-export async function signature(
-  secret: string,
-  id: string,
-  timestamp: string,
-  body: string,
-): Promise<string> {
-  const bytes = Uint8Array.from(atob(secret.slice("whsec_".length)), (character) => character.charCodeAt(0));
-  const key = await crypto.subtle.importKey("raw", bytes, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
-  const mac = await crypto.subtle.sign("HMAC", key, utf8.encode(`${id}.${timestamp}.${body}`));
-  return `v1,${btoa(String.fromCharCode(...new Uint8Array(mac)))}`;
 }

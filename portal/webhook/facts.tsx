@@ -1,21 +1,12 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { t } from "../preferences.ts";
 import { endpointHref, webhookHref } from "../router.ts";
 import { CopyButton } from "../ui/buttons.tsx";
+import { Fact } from "../ui/fact.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Badge, stateOf } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
 import type { Story } from "./story.ts";
-
-function Fact({ name, children }: { name: string; children: ComponentChildren }): VNode | null {
-  if (!children) return null;
-  return (
-    <div>
-      <dt class="muted">{name}</dt>
-      <dd>{children}</dd>
-    </div>
-  );
-}
 
 function Identifier({ name, value }: { name: string; value: string }): VNode {
   return (
@@ -32,12 +23,15 @@ const linkTo = (key: string): VNode => (
   </a>
 );
 
-export function Facts({ webhook, endpoint, replays }: Story): VNode {
+export function Facts({ webhook, endpoint, replays, references }: Story): VNode {
   return (
     <Card title={t.webhook.details}>
       <dl class="card-body facts">
         <Identifier name={t.log.eventId} value={webhook.event_id} />
         <Identifier name={t.webhook.key} value={webhook.webhook_key} />
+        <Fact name={t.webhook.references}>
+          {references.length > 0 && <code class="lines">{references.join("\n")}</code>}
+        </Fact>
         <Fact name={t.webhook.endpoint}>
           {endpoint ? (
             <a class="clamped" href={endpointHref(endpoint.subscription_key)}>

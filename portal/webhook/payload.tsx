@@ -1,10 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Webhook } from "../api.ts";
 import { formatNumber } from "../format.ts";
 import { t } from "../preferences.ts";
 import { CopyButton, Segments } from "../ui/buttons.tsx";
 import { Card, Code } from "../ui/layout.tsx";
+import { Time } from "../ui/time.tsx";
 import { prettyLines, tokensOf } from "./json-text.ts";
+import type { Payload } from "./story.ts";
 
 /** Colour takes an element for each token, so a larger payload goes without. */
 const MAX_COLORED_BLOCKS = 3;
@@ -56,9 +59,26 @@ function Formatted({ json }: { json: string }): ComponentChildren {
   );
 }
 
-export function Payload({ json }: { json: string }): VNode {
+export function NoPayload({ webhook: { erased_at } }: { webhook: Webhook }): VNode {
+  return (
+    <Card
+      title={t.webhook.payload}
+      aside={
+        erased_at && (
+          <small class="muted">
+            {t.webhook.erased} · <Time at={erased_at} detail="minute" />
+          </small>
+        )
+      }
+    >
+      <p class="card-body muted">{t.webhook.gone[erased_at ? "erased" : "expired"]}</p>
+    </Card>
+  );
+}
+
+export function PayloadCard({ text, isJson }: Payload): VNode {
   const [exact, setExact] = useState(false);
-  const bytes = useMemo(() => new TextEncoder().encode(json).length, [json]);
+  const bytes = useMemo(() => new TextEncoder().encode(text).length, [text]);
   return (
     <Card
       title={t.webhook.payload}
@@ -68,22 +88,24 @@ export function Payload({ json }: { json: string }): VNode {
             {bytes < 1024 ? `${formatNumber(bytes)} B` : `${formatNumber(bytes / 1024)} KiB`}
           </small>
           <div class="row">
-            <Segments
-              label={t.webhook.payload}
-              value={exact}
-              onChange={setExact}
-              options={[
-                [false, t.webhook.formatted],
-                [true, t.webhook.exact],
-              ]}
-            />
-            <CopyButton of={t.webhook.payload} text={() => json} />
+            {isJson && (
+              <Segments
+                label={t.webhook.payload}
+                value={exact}
+                onChange={setExact}
+                options={[
+                  [false, t.webhook.formatted],
+                  [true, t.webhook.exact],
+                ]}
+              />
+            )}
+            <CopyButton of={t.webhook.payload} text={() => text} />
           </div>
         </>
       }
     >
       <div class="card-body payload">
-        <Code label={t.webhook.payload}>{exact ? json : <Formatted json={json} />}</Code>
+        <Code label={t.webhook.payload}>{exact || !isJson ? text : <Formatted json={text} />}</Code>
       </div>
     </Card>
   );

@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { request, type Webhook } from "../api.ts";
+import { readFormat, request, type Webhook } from "../api.ts";
 import type { Action } from "../hooks.ts";
 import { t } from "../preferences.ts";
 import { goOnceDone, webhookHref } from "../router.ts";
+import { session } from "../session.ts";
 import type { Text } from "../text/en.ts";
 import { Button } from "../ui/buttons.tsx";
 import { Confirm } from "../ui/dialog.tsx";
-import { isOpen, loadStory, type Story, sequelOf } from "./story.ts";
+import { invitesSending, isOpen, loadStory, type Story, sequelOf } from "./story.ts";
 
 type Risk = keyof Text["webhook"]["risks"];
 
@@ -21,6 +22,7 @@ function riskOf(story: Story): Risk | undefined {
 /** Resends an open webhook or replays a final one, and asks first if that could do harm. */
 export function SendAgain({ webhook, action }: { webhook: Webhook; action: Action }): VNode {
   const [risk, setRisk] = useState<Risk | undefined>(undefined);
+  const [testable, setTestable] = useState(false);
   const path = `/v1/webhooks/${webhook.webhook_key}`;
   const resend = (): Promise<unknown> => request("PUT", `${path}/resend`);
   const replay = (): Promise<void> =>
@@ -30,7 +32,9 @@ export function SendAgain({ webhook, action }: { webhook: Webhook; action: Actio
   async function send(): Promise<unknown> {
     // A retry or a colleague may have changed things since the page last loaded.
     const story = await loadStory(webhook.webhook_key);
-    if (isOpen(story.webhook) !== isOpen(webhook)) return;
+    if (isOpen(story.webhook) !== isOpen(webhook) || !invitesSending(story)) return;
+    if (riskOf(story) === "lastAttempt" && story.endpoint)
+      setTestable(session.isOwner && (await readFormat(story.endpoint.format)).pings);
     if (riskOf(story)) return setRisk(riskOf(story));
     return isOpen(webhook) ? resend() : replay();
   }
@@ -48,7 +52,7 @@ export function SendAgain({ webhook, action }: { webhook: Webhook; action: Actio
       {risk && (
         <Confirm
           title={last ? t.webhook.lastAttemptTitle : t.webhook.replayTitle}
-          help={t.webhook.risks[risk]}
+          help={`${t.webhook.risks[risk]} ${last && testable ? t.webhook.testFirst : ""}`}
           verb={last ? t.webhook.resend : t.webhook.replay}
           work={last ? resend : replay}
           onClose={() => setRisk(undefined)}

@@ -1,17 +1,20 @@
 import type { VNode } from "preact";
 import { t } from "../preferences.ts";
+import { webhookHref } from "../router.ts";
 import { session } from "../session.ts";
 import { Notice } from "../ui/notices.tsx";
 import { LOOKS, lastFailureOf, stateOf, waitOf } from "../ui/status.tsx";
-import { type Story, sequelOf } from "./story.ts";
+import { invitesSending, resolverOf, type Story, sequelOf } from "./story.ts";
 
 function outlookOfDeadLetter(story: Story): string {
-  const { webhook, attempts, endpoint } = story;
+  const { webhook, attempts, replays } = story;
   if (attempts[0]?.trigger === "ping") return t.webhook.pingFailed;
   const sequel = sequelOf(story);
-  const replayable = endpoint && webhook.failure_reason !== "event_expired";
+  if (sequel === "delivered") return t.webhook.sequels.delivered;
+  const replayable = invitesSending(story) && webhook.failure_reason !== "event_expired";
   const step = session.readOnly ? t.common.passOn : t.webhook.replayIt;
-  const reason = t.webhook.reasons[webhook.failure_reason ?? "exhausted"];
+  const cancelled = replays.at(-1)?.failure_reason === "cancelled";
+  const reason = t.webhook.reasons[cancelled ? "cancelled" : (webhook.failure_reason ?? "exhausted")];
   return `${reason} ${sequel ? t.webhook.sequels[sequel] : replayable ? step : ""}`;
 }
 
@@ -25,14 +28,16 @@ function outlookOf(story: Story): string | undefined {
 /** Why a webhook is as it is, and what comes next. */
 export function Verdict(story: Story): VNode {
   const { webhook, endpoint } = story;
-  const state = stateOf(webhook, endpoint);
-  const [what, fix] = (state !== "sent" && lastFailureOf(webhook)) || [];
+  const resolver = resolverOf(story);
+  const state = resolver ? "recovered" : stateOf(webhook, endpoint);
+  const settled = ["sent", "recovered", "cancelled"].includes(state);
+  const [what, fix] = (!settled && lastFailureOf(webhook)) || [];
   const outlook = outlookOf(story);
-  const mended = sequelOf(story) === "delivered";
   return (
-    <Notice {...LOOKS[state]} {...(mended && { tone: "neutral" })} title={what}>
-      {fix && !mended && <p>{fix}</p>}
+    <Notice {...LOOKS[state]} title={what}>
+      {fix && <p>{fix}</p>}
       {outlook && <p>{outlook}</p>}
+      {resolver && <a href={webhookHref(resolver)}>{t.webhook.gotThrough}</a>}
     </Notice>
   );
 }

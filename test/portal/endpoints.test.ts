@@ -92,7 +92,7 @@ browserTest(
     await page.getByRole("progressbar").waitFor();
     await reknock.advance(10 * SECOND);
     await page.sees("Recovery finished");
-    await page.sees("Webhooks replayed: 3.");
+    await page.sees("Delivered: 3");
     expect(receiver.events.filter(({ status }) => status === 200)).toHaveLength(3);
     await soon(() => page.locator("tbody .chip").count()).toBe(3);
   },

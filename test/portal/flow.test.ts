@@ -42,7 +42,7 @@ browserTest(
     }
     await page.locator(".back").click();
     await page.locator(".page-head").getByText("Active").waitFor();
-    expect(await page.locator(".notice").count()).toBe(0);
+    await soon(() => page.locator(".notice").allInnerTexts()).toEqual(["Everything has been delivered"]);
   },
 );
 

@@ -1,23 +1,12 @@
 import { expect } from "vitest";
-import {
-  accessibilityViolations,
-  browserTest,
-  endpointPage,
-  openPortal,
-  PHONE,
-  visit,
-  WIDE,
-  webhookPage,
-} from "./browser.ts";
+import { browserTest, endpointPage, openPortal, PHONE, visit, WIDE, webhookPage } from "./browser.ts";
+import { flawsOf, SCREENSHOTS } from "./inspect.ts";
 import { startShowcase } from "./showcase.ts";
-
-/** A folder for a picture of every page. docs/portal.md says how the README's is made from these. */
-const FOLDER = process.env.PORTAL_SCREENSHOTS;
 
 const LOOKS = [
   ["wide-light", { viewport: WIDE, colorScheme: "light" }],
   ["phone-dark", { viewport: PHONE, colorScheme: "dark", locale: "pt-BR" }],
-  ...(FOLDER
+  ...(SCREENSHOTS
     ? [
         ["wide-dark", { viewport: WIDE, colorScheme: "dark", locale: "pt-BR" }],
         ["phone-light", { viewport: PHONE, colorScheme: "light" }],
@@ -49,13 +38,11 @@ browserTest(
       async function inspect(page, name) {
         await page.locator(".skeleton, .spinner").first().waitFor({ state: "detached" });
         await page.mouse.move(0, 0);
-        if (FOLDER) {
+        if (SCREENSHOTS) {
           await page.setViewportSize({ ...options.viewport, height: look.startsWith("wide") ? 1000 : 1500 });
-          await page.screenshot({ path: `${FOLDER}/${name}-${look}.png` });
+          await page.screenshot({ path: `${SCREENSHOTS}/${name}-${look}.png` });
         }
-        const overflows = await page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
-        const found = [...(await accessibilityViolations(page)), ...(overflows ? ["scrolls sideways"] : [])];
-        problems.push(...found.map((problem) => `${name}, ${look}: ${problem}`));
+        problems.push(...(await flawsOf(page)).map((problem) => `${name}, ${look}: ${problem}`));
       }
       const page = await openPortal(reknock, "/nowhere", options);
       for (const [name, path, landmark, button] of pages) {

@@ -1,76 +1,150 @@
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { expect } from "vitest";
-import { newSigningSecret, sign } from "../../functions/model/signature.ts";
-import { SNIPPETS } from "../../portal/endpoint/snippets.ts";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { newSigningSecret, publicKeyOf } from "../../functions/model/signature.ts";
+import { formatSnippets } from "../../portal/signing/format-snippets.ts";
+import { recipeOf } from "../../portal/signing/recipe.ts";
+import { standardSnippets } from "../../portal/signing/standard-snippets.ts";
 import { temporaryFolder } from "../support/dev-server.ts";
-import { startScene } from "../support/reknock.ts";
+import { MINUTE, startReknock } from "../support/reknock.ts";
 import { testWith } from "./browser.ts";
 import { findProgram } from "./chromium.ts";
 
-/** Each takes rows of [secret, id, timestamp, signature, base64 of the body], and prints a verdict for each. */
+const python = findProgram("python3");
+const hasCryptography = python && spawnSync(python, ["-c", "import cryptography"]).status === 0;
+
+/**
+ * Each takes rows of [secret, base64 of the body, header name, value, …], and prints a verdict for each.
+ * `more` is any further argument.
+ */
 const PROGRAMS = {
   "Node.js": {
     program: process.execPath,
     file: "check.mjs",
-    source: (snippet, rows) => `${snippet}
-for (const [secret, id, at, signature, body] of ${rows})
-  console.log(verify(secret, { "webhook-id": id, "webhook-timestamp": at, "webhook-signature": signature }, Buffer.from(body, "base64")));`,
+    source: (snippet, rows, more) => `${snippet}
+for (const [secret, body, ...rest] of ${rows}) {
+  const headers = Object.fromEntries(rest.flatMap((name, i) => (i % 2 ? [] : [[name, rest[i + 1]]])));
+  console.log(verify(secret, headers, Buffer.from(body, "base64")${more}));
+}`,
   },
   Python: {
-    program: findProgram("python3"),
+    program: python,
     file: "check.py",
-    source: (snippet, rows) => `${snippet}
-for secret, id, at, signature, body in ${rows}:
-    print(verify(secret, {"webhook-id": id, "webhook-timestamp": at, "webhook-signature": signature}, base64.b64decode(body)))`,
+    source: (snippet, rows, more) => `${snippet}
+for secret, body, *rest in ${rows}:
+    print(verify(secret, dict(zip(rest[::2], rest[1::2])), base64.b64decode(body)${more}))`,
   },
   Java: {
     program: findProgram("java"),
+    options: ["-Dfile.encoding=UTF-8"],
     file: "Webhooks.java",
-    source: (snippet, rows) => `${snippet.trim().slice(0, -1)}
+    source: (snippet, rows, more) => `${snippet.trim().slice(0, -1)}
   public static void main(String[] args) throws Exception {
-    for (String[] row : new String[][] ${rows.replaceAll("[", "{").replaceAll("]", "}")})
-      System.out.println(verify(row[0], Map.of("webhook-id", row[1], "webhook-timestamp", row[2], "webhook-signature", row[3]), Base64.getDecoder().decode(row[4])));
+    for (String[] row : new String[][] ${rows.replace(/"(?:\\.|[^"])*"|./g, (token) => ({ "[": "{", "]": "}" })[token] ?? token)}) {
+      Map<String, String> headers = new HashMap<>();
+      for (int i = 2; i < row.length; i += 2) headers.put(row[i], row[i + 1]);
+      System.out.println(verify(row[0], headers, Base64.getDecoder().decode(row[1])${more}));
+    }
   }
 }`,
   },
 };
 
-for (const [language, snippet] of Object.entries(SNIPPETS)) {
-  const { program, file, source } = PROGRAMS[language];
-  testWith(program)(
-    `the ${language} snippet accepts a real delivery under either secret, and nothing else`,
-    async () => {
-      const { tenant, receiver, subscription, publishOne } = await startScene();
-      const { secret } = (await tenant.post(`${subscription.path}/secret/rotate`)).body;
-      await publishOne({ event_data: { name: "João 😀" } });
-      const { id, body, headers } = receiver.events[0];
-      const real = {
-        secret,
-        id,
-        at: headers["webhook-timestamp"],
-        signature: headers["webhook-signature"],
-        body,
-      };
-      const signedAt = (at) => ({ at: String(at), signature: sign([{ secret }], id, at, Buffer.from(body)) });
-      const accepted = [{}, { secret: subscription.secret }];
+const example = (name) => JSON.parse(readFileSync(`examples/formats/${name}.json`, "utf8"));
+const PLAIN = { plain_secret: 'sé "gredo"' };
+
+/** How each is signed, the header that has its signature, and the one with its signed time. */
+const SCHEMES = {
+  "a standard secret": { header: "webhook-signature", clock: "webhook-timestamp" },
+  "a plain secret": { fields: PLAIN, header: "webhook-signature", clock: "webhook-timestamp" },
+  Ed25519: { fields: { signing: "ed25519" }, header: "webhook-signature", clock: "webhook-timestamp" },
+  "Stripe's format": { format: example("stripe"), header: "stripe-signature", clock: "stripe-signature" },
+  "Shopify's format": { format: example("shopify"), fields: PLAIN, header: "x-shopify-hmac-sha256" },
+  "a format whose text could end a string or a pattern": {
+    format: {
+      body: "{{data}}",
+      headers: { "X-Sig": '(v1)["{{signature}}"] \\u0022 $*', "X-At": "{{event_id}}.{{timestamp_ms}}" },
+      signature: {
+        algorithm: "hmac-sha512",
+        signs: '"); \\u0022\n{{url}}é{{event_id}}{{timestamp_ms}}{{tenant_key}}{{body}}',
+        encoding: "base64",
+        join: "|",
+      },
+    },
+    header: "x-sig",
+    clock: "x-at",
+  },
+};
+
+/** Real requests, each during a rotation's overlap: one of now, one of 10 minutes ago and one from the future. */
+async function deliver({ format, fields }) {
+  const reknock = await startReknock();
+  const [tenant, receiver] = [await reknock.tenant(), await reknock.receiver()];
+  const saved = format && (await reknock.admin.put("/v1/formats/own", format)).body;
+  reknock.clock.at -= 10 * MINUTE;
+  const subscription = await tenant.subscribe(receiver, { ...fields, ...(format && { format: "own" }) });
+  const next = fields === PLAIN ? { plain_secret: "next" } : {};
+  const { secret } = (await tenant.post(`${subscription.path}/secret/rotate`, next)).body;
+  for (const event_id of ["past", "now.1/a", "future"]) {
+    await tenant.publish({ event_id, event_data: { name: "João 😀" } });
+    reknock.clock.at += 10 * MINUTE;
+  }
+  const recipe = saved && recipeOf(saved);
+  return {
+    requests: receiver.events,
+    secrets: [subscription.secret, secret],
+    snippets: recipe ? formatSnippets(recipe) : standardSnippets(subscription.secret_kind),
+    more: recipe?.takesUrl ? `, "${receiver.url}"` : "",
+  };
+}
+
+for (const [language, { program, options = [], file, source }] of Object.entries(PROGRAMS)) {
+  for (const [name, scheme] of Object.entries(SCHEMES)) {
+    const run =
+      language === "Python" && name === "Ed25519" ? test.skipIf(!hasCryptography) : testWith(program);
+    run(`for ${name}, the ${language} snippet accepts a real delivery, and nothing else`, async () => {
+      const { requests, secrets, snippets, more } = await deliver(scheme);
+      const [past, real, future] = requests;
+      const withHeader = (header, value) => ({ headers: { ...real.headers, [header]: value } });
+      const signsOnce = scheme.format && !scheme.format.signature.join;
+      const accepted = [{}, ...(signsOnce ? [] : [{ secret: secrets[1] }])];
       const refused = [
-        { secret: newSigningSecret() },
-        { id: "another" },
-        { body: `${body} ` },
-        { signature: "" },
-        { signature: "v1,short" },
-        { at: "soon" },
-        signedAt(Number(real.at) - 600),
-        signedAt(Number(real.at) + 600),
+        {
+          secret:
+            name === "Ed25519" ? publicKeyOf({ secret: newSigningSecret("ed25519") }) : newSigningSecret(),
+        },
+        { body: `${real.body} ` },
+        withHeader(scheme.header, ""),
+        withHeader(scheme.header, "v1,short v1a,short"),
+        withHeader(scheme.header, real.headers[scheme.header].slice(0, 20)),
+        { headers: {} },
+        ...(scheme.format ? [] : [withHeader("webhook-id", "another")]),
+        ...(scheme.clock ? [withHeader(scheme.clock, "soon"), past, future] : []),
       ];
       const rows = [...accepted, ...refused]
-        .map((change) => ({ ...real, ...change }))
-        .map((row) => Object.values({ ...row, body: Buffer.from(row.body).toString("base64") }));
+        .map((change) => ({ ...real, secret: secrets[0], ...change }))
+        .map(({ secret, body, headers }) => [
+          secret,
+          Buffer.from(body).toString("base64"),
+          ...Object.entries(headers).flat(),
+        ]);
       const path = `${temporaryFolder()}/${file}`;
-      writeFileSync(path, source(snippet, JSON.stringify(rows)));
-      const verdicts = execFileSync(program, [path], { encoding: "utf8" }).trim().toLowerCase().split("\n");
+      writeFileSync(path, source(snippets[language], JSON.stringify(rows), more));
+      const verdicts = execFileSync(program, [...options, path], { encoding: "utf8" })
+        .trim()
+        .toLowerCase()
+        .split("\n");
       expect(verdicts).toEqual([...accepted.map(() => "true"), ...refused.map(() => "false")]);
-    },
-  );
+    });
+  }
 }
+
+test("no code is offered for a signature over what no header carries whole", () => {
+  const signing = (signs) => ({
+    headers: { "X-Sig": "{{signature}}", "X-Id": "{{data.id}}" },
+    signature: { algorithm: "hmac-sha256", signs, encoding: "hex" },
+  });
+  expect(recipeOf(signing("{{data.id}}{{body}}"))).toBeUndefined();
+  expect(recipeOf(signing("{{event_type}}{{body}}"))).toBeUndefined();
+  expect(recipeOf(signing("{{timestamp}}{{body}}")).clock).toEqual(["timestamp", 1]);
+});

@@ -31,6 +31,9 @@ test("every kind of failure has its own plain words and a fix, in both languages
     expect(new Set(explained.flat().filter(Boolean)).size).toBe(2 * ERROR_CODES.length);
   }
   expect(explain(EN.failures, "certificate_expired", "TLS")[0]).toBe("The certificate has expired");
+  expect(explain(EN.failures, "client_certificate_refused", "OAuth2 token request: TLS")[0]).toBe(
+    "Your server refused the client certificate (at the token URL)",
+  );
   expect(explain(PT_BR.failures, "http_status", "HTTP 599")).toEqual([
     "Respondeu 599",
     PT_BR.failures.statusFixes[5],

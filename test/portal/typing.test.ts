@@ -158,7 +158,10 @@ test("each of the API's refusals is recognised, and put at its own field", async
     [{ headers: many(21, (index) => ({ name: `X-${index}`, value: "1" })) }, { cause: "headersLong" }],
     [{ filter: "[1]" }, { field: "filter", cause: "filter" }],
     [{ filter: '{"a": []}' }, { field: "filter", item: "a" }],
-    [{ secret: "hunter2" }, { field: "secret", cause: "secret" }],
+    [{ secret: "whsec_hunter2" }, { field: "secret", cause: "secret" }],
+    [{ secret: "hunter2 " }, { field: "secret", cause: "secretSpace" }],
+    [{ secret: "é".repeat(129) }, { field: "secret", cause: "secretLong" }],
+    [{ secret: "whpk_AAAA" }, { field: "secret", cause: "secretPublic" }],
   ];
   for (const [typed, fault] of cases) {
     const { changes, faults } = read({ url: receiver.url, ...typed });

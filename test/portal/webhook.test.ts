@@ -130,7 +130,7 @@ browserTest(
     await page.getByRole("group", { name: "Command" }).waitFor();
     const { secret } = (await tenant.post(`${subscription.path}/secret/rotate`)).body;
     const later = new Date(reknock.clock.at + 7 * 60_000);
-    await page.clock.setFixedTime(later);
+    reknock.clock.at = later.getTime();
     await page.push("Copy", page.getByRole("dialog"));
     await page.sees("Copied");
     const body = JSON.stringify((await tenant.webhook(webhook)).webhook_data);

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { PAGES, SCRIPTS } from "../../../dist/portal/assets.ts";
 import type { Config } from "../../config/config.ts";
 import { ApiError } from "../../requests/errors.ts";
-import type { GatewayRequest, Reply } from "../gateway.ts";
+import { acceptsGzip, type GatewayRequest, type Reply } from "../gateway.ts";
 
 type Branding = Config["portal"];
 type PageName = keyof typeof PAGES;
@@ -69,7 +69,7 @@ ${scripts}
 
 /** Harder than the API's answers are compressed, and whatever the size: a page has a budget. */
 function packed(request: GatewayRequest, body: string, headers: Record<string, string>): Reply {
-  return /gzip(?!;\s*q=0(?!\.\d*[1-9]))/i.test(request.headers["accept-encoding"] ?? "")
+  return acceptsGzip(request)
     ? { status: 200, headers: { ...headers, "content-encoding": "gzip" }, body: gzipSync(body) }
     : { status: 200, headers, body };
 }
