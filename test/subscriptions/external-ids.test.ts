@@ -152,6 +152,17 @@ describe("an external_id stays unique", () => {
   });
 });
 
+test("a request that died as a change, and is repeated as a create, gets a secret of its own", async () => {
+  const { reknock, tenant, post } = await start();
+  const first = (await post({ plain_secret: "old" })).body;
+  const again = () => post({ description: "d" }, "", { headers: { "idempotency-key": "k" } });
+  const mend = reknock.aws.breakWhen(isPutOf("S#"));
+  await again();
+  mend();
+  await tenant.delete(pathOf(first));
+  expect((await again()).body).toMatchObject({ result: "created", secret: expect.stringMatching(/^whsec_/) });
+});
+
 test("a dry run says what would happen, and stores and sends nothing", async () => {
   const { reknock, tenant, receiver, post } = await start();
   const made = (await post()).body;

@@ -19,6 +19,7 @@ import { json, type Reply, readQuery } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
 import { type Route, type RouteRequest, route } from "../route.ts";
 import { changeRequest, createRequest, type SettingsRequest, saveQuery } from "../schemas/subscriptions.ts";
+import { nextSecrets } from "../secret-settings.ts";
 import { type Asker, checkSettings, requireSettings } from "../settings.ts";
 import { subscriptionView } from "../subscription-view.ts";
 import { requireVersion, versioned } from "../versions.ts";
@@ -118,13 +119,15 @@ async function create(
   const wanted: Wanted = await (named
     ? repeatOf(call, asker, body)(named.subscription, await openSettings(call, named))
     : requireSettings(call, asker, body));
+  // The plan must not take an existing subscription's secret: that one may be gone when the plan is carried out again.
+  const secrets = named ? nextSecrets(body, undefined, call.clock.now()) : wanted.settings.secrets;
   return idempotently(call, request, {
     tenant: asker.tenant,
-    plan: { subscriptionKey: randomUUID(), secret: wanted.settings.secrets.secret },
+    plan: { subscriptionKey: randomUUID(), secret: secrets.secret },
     async run({ subscriptionKey, secret }) {
       // Under the plan's own key, it is what this request made before it died.
       if (named && named.subscription.key !== subscriptionKey) return repeat(asker.tenant, named);
-      const settings = { ...wanted.settings, secrets: { ...wanted.settings.secrets, secret } };
+      const settings = { ...wanted.settings, secrets: { ...secrets, secret } };
       const created = await createSubscription(call, asker.tenant, subscriptionKey, { ...wanted, settings });
       if (created === "gone") throw new ApiError("subscriptionNotFound");
       if (!("refusedBy" in created)) return createdReply(call, created, true);
