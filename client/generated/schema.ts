@@ -1076,6 +1076,8 @@ export interface operations {
                 "application/json": {
                     since?: string | null;
                     until?: string | null;
+                    /** @description With true, the body follows the subscription's current format. Otherwise it is the same as before. */
+                    current_body?: boolean;
                 };
             };
         };

@@ -150,7 +150,7 @@ export const replayRoutes: Route[] = [
     summary: "Replay, in the background, the events that failed and have not got through since",
     access: "tenant",
     desk: true,
-    body: recoverRequest,
+    body: recoverRequest.extend({ current_body: currentBody }),
     answers: { 202: "NewJob" },
     async handle(call, request) {
       const tenant = await request.tenant();
@@ -165,6 +165,7 @@ export const replayRoutes: Route[] = [
         key,
         subscriptionKey: subscription.key,
         range,
+        currentBody: request.body.current_body,
       });
       audit(call, "subscription.recovered", { tenant: tenant.key, subscription: subscription.key, job: key });
       return json(202, { job_key: key });
