@@ -81,7 +81,15 @@ export class ReknockClient extends WithOperations {
     );
   }
 
-  /** A tenant's subscriptions or, for the admin with a `status` and no `tenant_key`, every tenant's. */
+  /** The events that have a reference or an id, or that matched no subscription, newest first. */
+  events(
+    query: Listing<"findEvents">,
+    options?: CallOptions,
+  ): AsyncGenerator<Schemas["EventList"]["data"][number]> {
+    return rowsOf((cursor = query.cursor) => this.findEvents({ ...query, cursor }, options));
+  }
+
+  /** A tenant's subscriptions or, with `status` or `failing` and no `tenant_key`, every tenant's. */
   subscriptions(
     query: Listing<"listSubscriptions"> = {},
     options?: CallOptions,

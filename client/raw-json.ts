@@ -27,13 +27,17 @@ export function stringify(value: unknown, indent?: number): string {
   return JSON.stringify(value, replace, indent).replaceAll(`"${marker}"`, () => texts[next++] as string);
 }
 
-/** Puts each `event_data` of an answer back as the text that it was parsed from. */
+/**
+ * Puts each `event_data` of an answer back as the text that it was parsed from. A webhook with a `content_type` has
+ * a format of its own, where the data may stand anywhere, so the whole of its body is kept.
+ */
 export function restoreRawData(json: string, parsed: unknown): void {
-  if (typeof parsed !== "object" || parsed === null || !json.includes('"event_data"')) return;
+  if (typeof parsed !== "object" || parsed === null || !/"(event|webhook)_data"/.test(json)) return;
   const members = parsed as Record<string, unknown>;
   let index = 0;
   for (const { name = index++, text } of childrenOf(json)) {
-    if (name === "event_data") members[name] = new RawJson(text);
+    const isFormatted = name === "webhook_data" && members.content_type && text !== "null";
+    if (name === "event_data" || isFormatted) members[name] = new RawJson(text);
     else if (typeof name === "number" || name === "data" || name === "webhook_data")
       restoreRawData(text, members[name]);
   }

@@ -13,7 +13,16 @@ export interface Prepared {
 }
 
 /** Besides reads, deletions and what takes an Idempotency-Key. The two publishes always carry ids. */
-const REPEATABLE: OperationId[] = ["publish", "publishBatch", "putTenant", "updateSubscription"];
+const REPEATABLE: OperationId[] = [
+  "publish",
+  "publishBatch",
+  "putTenant",
+  "pauseTenant",
+  "putFormat",
+  "putClientCertificate",
+  "previewFormat",
+  "updateSubscription",
+];
 
 function textOf(value: unknown): string {
   return value instanceof Date ? value.toISOString() : String(value);

@@ -581,9 +581,9 @@ export interface components {
             event_id?: (string | number) | null;
             event_datetime?: string | null;
             /** @description An ordered subscription gets the events of one key one at a time. */
-            ordering_key?: string | null;
+            ordering_key?: (string | number) | null;
             /** @description What to find it by, such as a payment's id. */
-            references?: string[] | null;
+            references?: (string | number)[] | null;
         };
     };
     responses: never;
@@ -599,7 +599,7 @@ export interface operations {
                 /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
                 /** @description In any letter case. With it, tenant_key may be left out. */
-                reference?: string;
+                reference?: string | number;
                 event_id?: string;
                 /** @description With true, those that have no webhook. */
                 unmatched?: boolean;
@@ -1115,7 +1115,7 @@ export interface operations {
                     /** @description Without it, every tenant's. */
                     tenant_key?: string | null;
                     event_ids?: (string | number)[] | null;
-                    reference?: string | null;
+                    reference?: (string | number) | null;
                     event_type?: string | null;
                     created_after?: string | null;
                     created_before?: string | null;
@@ -1977,9 +1977,9 @@ export interface operations {
                         event_id?: (string | number) | null;
                         event_datetime?: string | null;
                         /** @description An ordered subscription gets the events of one key one at a time. */
-                        ordering_key?: string | null;
+                        ordering_key?: (string | number) | null;
                         /** @description What to find it by, such as a payment's id. */
-                        references?: string[] | null;
+                        references?: (string | number)[] | null;
                     };
                     /** @description Any text. One that is no whsec_ or whsk_ secret is taken as a plain_secret. */
                     secret?: string | null;

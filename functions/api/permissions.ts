@@ -1,8 +1,6 @@
 import type { Principal } from "./auth.ts";
 import type { Route } from "./route.ts";
 
-const SENDS_AGAIN = ["resendWebhook", "replayWebhook", "replayEvent", "recoverSubscription"];
-
 /** A support token, a console link, or a portal link that one of them opened. */
 export function isStaff({ kind, token }: Principal): boolean {
   return kind === "support" || kind === "console" || token?.issuers !== undefined;
@@ -30,5 +28,5 @@ export function mayCall(principal: Principal, route: Route): boolean {
   // A link has no more rights than the token that asks for it, so even a read-only one may ask.
   if (route.opens) return route.opens !== principal.kind;
   if (isReadOnly(principal)) return false;
-  return !isStaff(principal) || route.desk === true || SENDS_AGAIN.includes(route.operationId);
+  return !isStaff(principal) || route.desk === true;
 }

@@ -43,7 +43,12 @@ export const eventType = z
 /** A payment's id may be a number. One too large to be exact has lost digits by the time it is read. */
 export const reference = z.preprocess(
   (input) => (Number.isSafeInteger(input) ? String(input) : input),
-  z.string().trim().min(1).max(128),
+  z
+    .string()
+    .trim()
+    .min(1)
+    .max(128)
+    .meta({ type: ["string", "integer"] }),
 );
 
 export const subscriptionKey = z.string().trim().toLowerCase().pipe(z.guid("must be a UUID"));

@@ -2,51 +2,15 @@ import { describe, expect, test } from "vitest";
 import { ROUTES } from "../../functions/api/routes/index.ts";
 import { ADMIN_TOKEN } from "../support/api.ts";
 import { DAY, HOUR, MINUTE, SECOND, startReknock, startScene } from "../support/reknock.ts";
+import { GUARDED, PAYLOAD, REFERENCE, startWithEverything } from "./every-route.ts";
 
-const GUARDED = ROUTES.filter(({ access }) => access !== "public");
-const PAYLOAD = "payload-of-acme";
+const FORBIDDEN = [403, "OWB0000102"];
+const SECRETS = ["getSecret", "getWebhookRequest"];
+const SENDING_AGAIN = ["resendWebhook", "replayWebhook", "replayEvent", "recoverSubscription"];
+const STOPPING = ["cancel", "eraseEvent", "pauseTenant", "resumeTenant"];
 
-/** A tenant with one of everything, and a way to aim any route at it. */
-async function victim() {
-  const scene = await startScene({ answer: () => 500 });
-  const { reknock, tenant, subscription, receiver, publishOne } = scene;
-  const { admin } = reknock;
-  const values = {
-    tenant_key: "acme",
-    event_id: "a",
-    webhook_key: (await publishOne({ event_id: "a", event_data: PAYLOAD })).webhook_key,
-    subscription_key: subscription.subscription_key,
-    job_key: (await tenant.post(`${subscription.path}/recover`, { since: "2020-01-01" })).body.job_key,
-    token_id: (await admin.get("/v1/tenants/acme/tokens")).body.data[0].token_id,
-  };
-  const bodies = {
-    publish: tenant.eventOf(),
-    publishBatch: { events: [tenant.eventOf()] },
-    createSubscription: { url: receiver.url, verify: false },
-    recoverSubscription: { since: "2020-01-01" },
-  };
-  const aim = (route, token, query = "") =>
-    admin.call(
-      route.method,
-      route.path.replace(/\{(\w+)\}/g, (_, name) => values[name]) + query,
-      bodies[route.operationId],
-      { token },
-    );
-  const link = async (key, body = {}) =>
-    (await admin.post(`/v1/tenants/${key}/portal-links`, body)).body.token;
-
-  /** Tries routes, and checks that nothing was written or sent. */
-  async function expectRefusals(routes, token, expected, query = "") {
-    reknock.aws.reset();
-    for (const route of routes) {
-      const { status, body } = await aim(route, token, query);
-      expect([route.operationId, status, body.code]).toEqual([route.operationId, ...expected]);
-    }
-    expect(reknock.aws.calls.filter(({ operation }) => !operation.includes("Get"))).toEqual([]);
-    expect(receiver.requests).toHaveLength(1);
-  }
-  return { ...scene, admin, aim, link, expectRefusals };
-}
+const isRead = ({ method, operationId }) => method === "GET" && !SECRETS.includes(operationId);
+const auditOf = ({ logs }) => logs.filter(({ log }) => log === "audit");
 
 describe("every route", () => {
   test("but the contract's public ones needs a token", () => {
@@ -59,7 +23,7 @@ describe("every route", () => {
   });
 
   test("refuses a token that is missing, wrong, expired, revoked or a deleted tenant's", async () => {
-    const { reknock, admin, tenant, link, expectRefusals } = await victim();
+    const { reknock, admin, tenant, issue, link, expectRefusals } = await startWithEverything();
     const revoked = async (path) => {
       const { token, token_id } = (await admin.post(path)).body;
       expect((await admin.delete(`${path}/${token_id}`)).status).toBe(204);
@@ -68,6 +32,10 @@ describe("every route", () => {
     const revokedLink = await link("acme");
     await admin.delete("/v1/tenants/acme/portal-links");
     const expired = await link("acme", { expires_in: 1 });
+    const revokedConsole = await issue("/v1/console-links");
+    const openedByIt = await link("acme", {}, revokedConsole);
+    await admin.delete("/v1/console-links");
+    const expiredConsole = await issue("/v1/console-links", { expires_in: 1 });
     reknock.clock.at += SECOND;
     const deleted = (await reknock.tenant("gone")).token;
     await admin.delete("/v1/tenants/gone");
@@ -80,6 +48,10 @@ describe("every route", () => {
       promoted,
       expired,
       revokedLink,
+      revokedConsole,
+      openedByIt,
+      expiredConsole,
+      (await issue("/v1/publish-tokens")).replace("rk_publish", "rk_support"),
       deleted,
       await revoked("/v1/tenants/acme/tokens"),
       await revoked("/v1/publish-tokens"),
@@ -90,57 +62,118 @@ describe("every route", () => {
   });
 
   test("refuses a token of the wrong kind", async () => {
-    const { admin, tenant, link, expectRefusals } = await victim();
-    const forbidden = [403, "OWB0000102"];
+    const { admin, tenant, link, expectRefusals } = await startWithEverything();
     const publisher = (await admin.post("/v1/publish-tokens")).body.token;
     const [portal, readOnly] = [await link("acme"), await link("acme", { read_only: true })];
     await expectRefusals(
       GUARDED.filter(({ access }) => access !== "publish"),
       publisher,
-      forbidden,
+      FORBIDDEN,
     );
     for (const token of [tenant.token, portal])
       await expectRefusals(
         GUARDED.filter(({ access }) => access !== "tenant"),
         token,
-        forbidden,
+        FORBIDDEN,
       );
     await expectRefusals(
-      GUARDED.filter(({ method, path }) => method !== "GET" || path.endsWith("/secret")),
+      GUARDED.filter((route) => !isRead(route) || route.access !== "tenant"),
       readOnly,
-      forbidden,
+      FORBIDDEN,
     );
   });
 
+  test.for([
+    ["a support token", "/v1/support-tokens", {}, ["createPortalLink", "createConsoleLink"]],
+    ["a read-only console link", "/v1/console-links", { read_only: true }, ["createPortalLink"]],
+    ["a console link", "/v1/console-links", {}, ["createPortalLink", ...SENDING_AGAIN, ...STOPPING]],
+  ])(
+    "gives %s, and its portal, their powers and no secret, and logs each use",
+    async ([, path, terms, changes]) => {
+      for (const inPortal of [false, true]) {
+        const { reknock, secrets, aim, issue, link, expectRefusals } = await startWithEverything();
+        const own = await issue(path, terms);
+        const token = inPortal ? await link("acme", {}, own) : own;
+        const allowed = GUARDED.filter(
+          (route) =>
+            (isRead(route) || changes.includes(route.operationId)) &&
+            (!inPortal || route.access === "tenant"),
+        );
+        await expectRefusals(
+          GUARDED.filter((route) => !allowed.includes(route)),
+          token,
+          FORBIDDEN,
+          "acme",
+        );
+        const [, kind, , id] = token.split("_");
+        for (const route of allowed) {
+          reknock.logs.length = 0;
+          const { status, text } = await aim(route, token, "acme");
+          expect(status, route.operationId).toBeLessThan(300);
+          expect(secrets.filter((secret) => text.includes(secret))).toEqual([]);
+          expect(auditOf(reknock)[0]?.actor, route.operationId).toContain(`${kind}:${id}`);
+        }
+      }
+    },
+  );
+
+  test("that changes something or shows a secret, publishing aside, writes an audit line", async () => {
+    const { reknock, aim } = await startWithEverything();
+    const silent = [];
+    for (const route of GUARDED.filter((route) => !isRead(route))) {
+      reknock.logs.length = 0;
+      expect((await aim(route, ADMIN_TOKEN, "acme")).status, route.operationId).toBeLessThan(300);
+      if (!auditOf(reknock).some(({ actor }) => actor === "admin")) silent.push(route.operationId);
+    }
+    expect(silent).toEqual(["publish", "publishBatch", "previewFormat"]);
+  });
+
   test("shows another tenant's token nothing", async () => {
-    const { reknock, aim, link, subscription, expectRefusals } = await victim();
+    const { reknock, admin, aim, issue, link, subscription, expectRefusals } = await startWithEverything();
     const routes = GUARDED.filter(({ access }) => access === "tenant");
-    for (const token of [(await reknock.tenant("other")).token, await link("other")]) {
-      await expectRefusals(routes, token, [400, "OWB0000005"], "?tenant_key=acme");
+    const { job_key } = (await admin.post("/v1/cancellations", { event_type: "other" })).body;
+    const other = await reknock.tenant("other");
+    const openedByStaff = await link("other", {}, await issue("/v1/console-links"));
+    const mayAll = [other.token, await link("other")];
+    await expectRefusals(routes.filter(isRead), openedByStaff, [400, "OWB0000005"], "acme");
+    for (const token of [...mayAll, openedByStaff]) {
+      expect((await admin.get(`/v1/jobs/${job_key}`, { token })).status).toBe(404);
+      for (const path of [
+        `/v1/events?reference=${REFERENCE}`,
+        "/v1/webhook-subscriptions?status=ACTIVE",
+        "/v1/webhook-subscriptions?failing=true",
+      ])
+        expect((await admin.get(path, { token })).body.data).toEqual([]);
+    }
+    for (const token of mayAll) {
+      await expectRefusals(routes, token, [400, "OWB0000005"], "acme");
       for (const route of routes) {
         const { status, text } = await aim(route, token);
-        if (route.path.includes("{")) expect([route.operationId, status]).toEqual([route.operationId, 404]);
+        // Formats are the platform's, and every tenant may read them.
+        if (/\{(?!format_key)/.test(route.path))
+          expect([route.operationId, status]).toEqual([route.operationId, 404]);
         expect(text).not.toMatch(new RegExp(`acme|${subscription.subscription_key}`));
       }
     }
   });
 
   test("keeps secrets, tokens and payloads out of the log, even when storage fails", async () => {
-    const { reknock, tenant, subscription, aim } = await victim();
-    const hidden = [ADMIN_TOKEN, tenant.token.slice(-48), subscription.secret, PAYLOAD];
-    const deletesLast = GUARDED.toSorted((a, b) => (a.method === "DELETE") - (b.method === "DELETE"));
+    const { reknock, tenant, secrets, aim } = await startWithEverything();
+    const hidden = [ADMIN_TOKEN, tenant.token.slice(-48), ...secrets, PAYLOAD, REFERENCE];
     for (const broken of [true, false]) {
       reknock.aws.breakWhen(({ operation }) => broken && !operation.includes("Get"));
-      for (const route of deletesLast) {
-        const { body } = await aim(route, ADMIN_TOKEN, route.access === "tenant" ? "?tenant_key=acme" : "");
+      for (const route of GUARDED) {
+        const { body } = await aim(route, ADMIN_TOKEN, "acme");
         hidden.push(...[body?.token, body?.secret].filter(Boolean));
       }
       await reknock.advance(HOUR);
     }
     const log = JSON.stringify(reknock.logs);
-    expect([log.includes('"fault"'), hidden.length > 8, hidden.filter((text) => log.includes(text))]).toEqual(
-      [true, true, []],
-    );
+    expect([
+      log.includes('"fault"'),
+      hidden.length > 15,
+      hidden.filter((text) => log.includes(text)),
+    ]).toEqual([true, true, []]);
   });
 });
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { CHOSEN_NAMES } from "../../functions/api/paths.ts";
 import { ROUTES } from "../../functions/api/routes/index.ts";
 import { createdAtOf, newWebhookId, webhookIdOf, webhookKeyOf } from "../../functions/model/ids.ts";
 import { parseTime } from "../../functions/model/time.ts";
@@ -63,7 +64,7 @@ test("a webhook key is a UUID v4 that yields its id, and ids sort by creation", 
 
 test("no request gets a 5xx", async () => {
   const { reknock, tenant, subscription, publishOne } = await startScene();
-  const { webhook_key } = await publishOne({ event_id: "a" });
+  const { webhook_key } = await publishOne({ event_id: "a", references: ["1"] });
   const nasty = fc.constantFrom(
     "",
     "\0",
@@ -71,6 +72,13 @@ test("no request gets a 5xx", async () => {
     "%",
     "%00",
     "#",
+    "-",
+    "..",
+    "~",
+    "+",
+    "{{",
+    "{{data.}}",
+    "true",
     "__proto__",
     "constructor",
     "x".repeat(3000),
@@ -86,6 +94,7 @@ test("no request gets a 5xx", async () => {
     fc.jsonValue({ maxDepth: 2 }),
     fc.dictionary(text, fc.oneof(text, fc.array(text))),
     fc.array(fc.integer()),
+    fc.array(text),
   );
   const known = {
     tenant_key: "other",
@@ -96,39 +105,72 @@ test("no request gets a 5xx", async () => {
   // Any URL that a subscription gets stays on loopback.
   const url = text.map((path) => `http://127.0.0.1:1/${path}`);
 
+  const some = (names, values) =>
+    names.length ? fc.dictionary(fc.constantFrom(...names), values, { maxKeys: 2 }) : fc.constant({});
+  const within = (names, base = {}) => some(names, text).map((fields) => ({ ...base, ...fields }));
+  const login = { token_url: "http://127.0.0.1:1/token", client_id: "a", client_secret: "b" };
+  const nested = {
+    tls: within(["ca", "cert", "key", "certificate_key"]),
+    oauth2: within(["client_id", "client_secret", "scope", "audience", "auth_method"], login),
+    signature: within(["signs", "encoding"], {
+      algorithm: "hmac-sha256",
+      signs: "{{body}}",
+      encoding: "hex",
+    }),
+    event: within(["event_id", "event_type", "event_datetime"], tenant.eventOf()),
+  };
+  // What a route needs, so that the fields beside it are reached.
+  const bases = {
+    publish: tenant.eventOf(),
+    putFormat: { body: "{{data}}" },
+    previewFormat: { format: "standard", event: tenant.eventOf(), secret: "s" },
+    cancel: { event_type: "other" },
+  };
+
   const requestFor = (route) => {
     const fields = (schema) => Object.keys(schema?.shape ?? {}).filter((name) => name !== "url");
-    const some = (names, values) =>
-      names.length ? fc.dictionary(fc.constantFrom(...names), values, { maxKeys: 2 }) : fc.constant({});
-    const base = route.path === "/v1/events" ? tenant.eventOf() : {};
+    const schema = route.body ?? route.documentedBody;
+    const objects = Object.entries(nested).filter(([name]) => fields(schema).includes(name));
+    const changes = fc.oneof(
+      some(fields(schema), value),
+      ...objects.map(([name, object]) => fc.record({ [name]: object })),
+    );
     return fc.record({
       route: fc.constant(route),
-      param: fc.option(text, { freq: 2 }),
+      // A deletion must not take away what the other requests name.
+      param: route.method === "DELETE" ? nasty : fc.option(text, { freq: 2 }),
+      inQuery: fc.boolean(),
       query: some(fields(route.query), text),
-      url: (route.body ?? route.documentedBody)?.shape?.url ? url : fc.constant(undefined),
-      body: some(fields(route.body ?? route.documentedBody), value).map((body) => ({ ...base, ...body })),
+      url: schema?.shape?.url ? url : fc.constant(undefined),
+      body: changes.map((body) => ({ ...bases[route.operationId], ...body })),
     });
   };
-  const routes = ROUTES.filter(({ method, access }) => method !== "DELETE" && access !== "public");
+  const routes = ROUTES.filter(({ access }) => access !== "public");
   await fc.assert(
-    fc.asyncProperty(fc.oneof(...routes.map(requestFor)), async ({ route, param, query, url, body }) => {
-      const path = route.path.replace(/\{(\w+)\}/g, (_, name) =>
-        (param ?? known[name] ?? "x").replaceAll("?", ""),
-      );
-      const search = new URLSearchParams({
-        ...query,
-        ...(route.access === "tenant" && { tenant_key: "acme" }),
-      });
-      const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
-      const event = gatewayEvent({
-        method: route.method,
-        target: `${path}?${search}`,
-        headers,
-        body: Buffer.from(JSON.stringify({ ...body, url })),
-      });
-      const { statusCode } = await reknock.functions.api(event);
-      expect([statusCode < 500, reknock.logs.filter(({ log }) => log === "fault")]).toEqual([true, []]);
-    }),
-    { ...SEEDED, numRuns: 1500 },
+    fc.asyncProperty(
+      fc.oneof(...routes.map(requestFor)),
+      async ({ route, param, inQuery, query, url, body }) => {
+        const search = new URLSearchParams({
+          ...query,
+          ...((route.access === "tenant" || route.query?.shape.tenant_key) && { tenant_key: "acme" }),
+        });
+        const path = route.path.replace(/\{(\w+)\}/g, (_, name) => {
+          const given = param ?? known[name] ?? "x";
+          if (!inQuery || !CHOSEN_NAMES.includes(name)) return given.replaceAll("?", "");
+          search.set(name, given);
+          return "-";
+        });
+        const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
+        const event = gatewayEvent({
+          method: route.method,
+          target: `${path}?${search}`,
+          headers,
+          body: Buffer.from(JSON.stringify({ ...body, url })),
+        });
+        const { statusCode } = await reknock.functions.api(event);
+        expect([statusCode < 500, reknock.logs.filter(({ log }) => log === "fault")]).toEqual([true, []]);
+      },
+    ),
+    { ...SEEDED, numRuns: 2000 },
   );
 });

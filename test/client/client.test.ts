@@ -127,6 +127,15 @@ test("RawJson and bigint go out digit for digit, and rawData brings them back", 
   expect(() => new RawJson('1,"tenant_key":"other"')).toThrow(SyntaxError);
 });
 
+test("rawData keeps the whole body of a webhook that has a format", async () => {
+  const { client, tenant, receiver } = await startClient({ rawData: true });
+  await client.putFormat({ format_key: "bare", body: '{"payload":{{data}}}' });
+  const { subscription_key } = await tenant.subscribe(receiver, { format: "bare" });
+  await client.publish({ ...EVENT, event_data: new RawJson(DIGITS) });
+  const [webhook] = await all(client.webhooks({ tenant_key: "acme", subscription_key }));
+  expect(stringify(webhook.webhook_data)).toBe(`{"payload":${DIGITS}}`);
+});
+
 test("any event_data survives being read and written again", () => {
   const tricky = fc.constantFrom(
     '{"event_data": {"data": [1.0]}}',
@@ -147,7 +156,7 @@ test("any event_data survives being read and written again", () => {
 
 test("iterators go through every page", async () => {
   const { client, tenant, reknock, receiver } = await startClient();
-  await tenant.publishMany(7, (index) => ({ event_id: `e${index}` }));
+  await tenant.publishMany(7, (index) => ({ event_id: `e${index}`, references: ["r"] }));
   await (await reknock.tenant("beta")).subscribe(receiver);
   expect(await all(client.webhooks({ tenant_key: "acme", page_size: 3 }))).toEqual(
     (await tenant.list()).data,
@@ -156,6 +165,8 @@ test("iterators go through every page", async () => {
     expect.arrayContaining(["acme", "beta"]),
   );
   expect(await all(client.subscriptions({ status: "ACTIVE", page_size: 1 }))).toHaveLength(2);
+  const events = await all(client.events({ reference: "r", page_size: 3 }));
+  expect(events.map(({ event_id }) => event_id).sort()).toEqual(["e0", "e1", "e2", "e3", "e4", "e5", "e6"]);
 });
 
 test("events too large for one page are iterated all the same", async () => {

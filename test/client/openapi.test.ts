@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { OPERATIONS } from "../../client/generated/operations.ts";
 import { ReknockClient } from "../../client/index.ts";
 import { generateClient } from "../../scripts/client-source.ts";
+import { certify } from "../outbound/certify.ts";
 import { ADMIN_TOKEN } from "../support/api.ts";
 import { temporaryFolder } from "../support/dev-server.ts";
 import { ROOT, runProgram } from "../support/docs.ts";
@@ -85,6 +86,47 @@ async function exerciseEveryOperation(client, reknock) {
   const { pagination } = await client.listWebhooks({ ...acme, page_size: 2 });
   await client.listWebhooks({ ...acme, cursor: pagination.next_cursor, include_data: false });
   await client.getStats(acme);
+  await client.listJobs(acme);
+  await client.listSubscriptions({ failing: true });
+  await client.getWebhookRequest(webhook);
+  const format = { format_key: "ours" };
+  for (const pings of [true, false]) await client.putFormat({ ...format, body: "{{data}}", pings });
+  await client.getFormat(format);
+  await client.listFormats();
+  await client.previewFormat({ format: "ours", event, secret: "s" });
+  await client.deleteFormat(format);
+  const certificate = { certificate_key: "ours" };
+  const { cert, key } = certify({ name: "platform", endsInDays: 365 });
+  for (const _ of [1, 2]) await client.putClientCertificate({ ...certificate, cert, key });
+  await client.getClientCertificate(certificate);
+  await client.listClientCertificates();
+  const oauth2 = { token_url: "https://localhost:1/token", client_id: "a", client_secret: "b" };
+  const bank = {
+    ...acme,
+    url: "https://localhost:1/",
+    event_types: ["none"],
+    verify: false,
+    external_id: "bank",
+  };
+  await client.createSubscription({ ...bank, dry_run: true });
+  await client.createSubscription({ ...bank, signing: "ed25519", tls: certificate, oauth2 });
+  const changed = await client.createSubscription({ ...bank, description: "Bank" });
+  await client.deleteSubscription({ ...acme, subscription_key: changed.subscription_key });
+  await client.deleteClientCertificate(certificate);
+
+  await client.pauseTenant({ ...acme, until: "2100-01-01" });
+  const held = { ...acme, event_id: "orders/81" };
+  await client.publish({ ...event, ...held, references: ["pay_81", 81] });
+  await client.findEvents({ reference: "pay_81" });
+  await client.listWebhooks({ ...acme, outstanding: true });
+  await client.cancel({ reference: "pay_81", dry_run: true });
+  const cancellation = await client.cancel({ ...acme, event_ids: [held.event_id, 81] });
+  await reknock.advance(MINUTE);
+  await client.getJob(cancellation);
+  await client.eraseEvent(held);
+  await client.getEvent(held);
+  await client.listWebhooks(acme);
+  await client.resumeTenant(acme);
   await client.deleteSubscription(subscription);
   await client.deleteTenant(acme);
   await expect(client.getTenant(acme)).rejects.toMatchObject({ status: 404 });
