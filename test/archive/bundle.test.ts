@@ -72,7 +72,7 @@ test("the bundle goes on from a file that a crashed call has left", async () => 
 test("no other function's bundle holds any of the archive", () => {
   const mentions = (name) =>
     readdirSync(join(BUNDLES, name)).some((file) =>
-      /REKNOCK_ARCHIVE|S3Client|jsonl\.gz|OldImage\.|heartbeat/.test(
+      /REKNOCK_ARCHIVE|S3Client|jsonl\.gz|OldImage|shard#/.test(
         readFileSync(join(BUNDLES, name, file), "utf8"),
       ),
     );

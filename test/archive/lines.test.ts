@@ -96,6 +96,19 @@ test("with payloads, a line has the delivered bytes", async () => {
   expect(bodies).toHaveLength(6);
 });
 
+test("a body is in the format that its webhook was made with, JSON or not", async () => {
+  const { reknock, tenant, receiver, subscription, publishOne, archived } = await startArchiveScene({
+    payloads: true,
+  });
+  const content_type = "application/x-www-form-urlencoded";
+  await reknock.admin.put("/v1/formats/legacy", { body: "for={{tenant_key}}&n={{data.n}}", content_type });
+  await tenant.patch(subscription.path, { format: "legacy" });
+  await publishOne();
+  await reknock.admin.put("/v1/formats/legacy", { body: "{{data}}" });
+  expect(receiver.events).toMatchObject([{ body: "for=acme&n=1" }]);
+  expect(await archived()).toMatchObject([{ body: "for=acme&n=1" }]);
+});
+
 test("a dead letter is archived once, although it is rewritten when it is reported, replayed and resolved", async () => {
   const { reknock, tenant, receiver, publishOne, archived } = await startArchiveScene({
     answer: () => 500,
