@@ -5,7 +5,7 @@ import type { Tenant } from "../model/tenant.ts";
 import { isExpired } from "../model/webhook.ts";
 import { ApiError } from "../requests/errors.ts";
 import { readOwner } from "../store/tenants.ts";
-import { createToken, readToken, type Token, type TokenKind } from "../store/tokens.ts";
+import { createToken, readToken, readTokenRecord, type Token, type TokenKind } from "../store/tokens.ts";
 import type { ApiContext } from "./context.ts";
 import type { GatewayRequest } from "./gateway.ts";
 
@@ -45,9 +45,10 @@ async function identify(call: ApiContext, text: string): Promise<Principal | und
   const [, kind, scope, id] = TOKEN.exec(text) ?? [];
   if (!kind || !scope || !id) return (await call.adminTokens.accepts(text)) ? { kind: "admin" } : undefined;
 
-  const token = await readToken(call.table, { kind: kind as TokenKind, scope, id });
-  if (!token) return undefined;
+  const token = await readTokenRecord(call.table, { kind: kind as TokenKind, scope, id });
+  if (!token?.digest) return undefined;
   if (!timingSafeEqual(Buffer.from(token.digest, "hex"), hash("sha256", text, "buffer"))) return undefined;
+  if ("revoked" in token) throw ended("was revoked");
   if (isExpired(token, call.clock.now())) throw ended("has expired");
   const issuers = await together((token.issuers ?? []).map((issuer) => readToken(call.table, issuer)));
   if (issuers.includes(undefined)) throw ended("was revoked");

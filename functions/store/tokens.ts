@@ -31,9 +31,23 @@ export interface Token extends TokenRef {
 /** Of the tokens that belong to no tenant. */
 export const PLATFORM_SCOPE = "all";
 
-export async function readToken(table: Table, { kind, scope, id }: TokenRef): Promise<Token | undefined> {
+/** What a revoked token leaves for a while. In format 1 it has no digest. */
+interface Tombstone {
+  revoked: true;
+  digest?: string;
+}
+
+export async function readTokenRecord(
+  table: Table,
+  { kind, scope, id }: TokenRef,
+): Promise<Token | Tombstone | undefined> {
   const item = await table.get(keys.token(scope, `${kind}#${id}`));
-  return item && !item.revoked ? fieldsOf<Token>(item) : undefined;
+  return item && fieldsOf<Token | Tombstone>(item);
+}
+
+export async function readToken(table: Table, ref: TokenRef): Promise<Token | undefined> {
+  const record = await readTokenRecord(table, ref);
+  return record && "revoked" in record ? undefined : record;
 }
 
 export async function createToken(table: Table, token: Token): Promise<void> {
@@ -41,8 +55,16 @@ export async function createToken(table: Table, token: Token): Promise<void> {
 }
 
 /** A tombstone keeps its key taken for as long as a late copy of the write that made it could bring it back. */
-export async function removeToken(table: Table, { kind, scope, id, createdAt }: Token): Promise<void> {
-  await table.put({ ...keys.token(scope, `${kind}#${id}`), revoked: true, expiresAt: createdAt + DAY_MS });
+export async function removeToken(
+  table: Table,
+  { kind, scope, id, digest, createdAt }: Token,
+): Promise<void> {
+  await table.put({
+    ...keys.token(scope, `${kind}#${id}`),
+    revoked: true,
+    digest,
+    expiresAt: createdAt + DAY_MS,
+  });
 }
 
 export async function listTokens(table: Table, kind: TokenKind, scope: string): Promise<Token[]> {

@@ -74,6 +74,8 @@ test("revoking a token ends the links that were opened through it, and no others
   expect(await working()).toEqual([false, false, false, true, true, true]);
   await admin.delete(CONSOLE);
   expect(await working()).toEqual([false, false, false, false, false, true]);
+  for (const link of links.slice(0, -1))
+    expect((await link.me()).errors).toEqual([{ field: "token", message: "was revoked" }]);
   expect((await (await open(admin, CONSOLE)).me()).kind).toBe("console");
 });
 
