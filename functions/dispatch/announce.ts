@@ -95,7 +95,9 @@ export function announceAndSave(
   webhook: Webhook,
 ): Promise<Webhook | undefined> {
   const save = (): Promise<Webhook | undefined> => saveWebhook(call.table, webhook, call.clock.now());
-  if (webhook.state.kind === "sending" || webhook.state.kind === "sent") return save();
+  // A resend's lease is announced too: it may be the write that takes a webhook of format 1 out of the sweep's sight.
+  const isFirstAttempt = webhook.state.kind === "sending" && !belongsToRunner(webhook);
+  if (isFirstAttempt || webhook.state.kind === "sent") return save();
   const arrival = arrivalOf(webhook, Math.max(call.clock.now(), subscription.load.pausedUntil ?? 0));
   const checkAt = checkAtOf(call, subscription);
   if (!arrival && checkAt === undefined) return save();
