@@ -599,7 +599,7 @@ export interface operations {
                 /** @description Needed unless the token is a tenant's own. */
                 tenant_key?: string;
                 /** @description In any letter case. With it, tenant_key may be left out. */
-                reference?: string | number;
+                reference?: string;
                 event_id?: string;
                 /** @description With true, those that have no webhook. */
                 unmatched?: boolean;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { MAX_REFERENCES } from "../model/event.ts";
-import { eventType, preciseTime, reference, tenantKey, writtenEventId } from "./fields.ts";
+import { eventType, preciseTime, tenantKey, writtenEventId, writtenReference } from "./fields.ts";
 
 export const MAX_BATCH_EVENTS = 100;
 
@@ -17,11 +17,11 @@ export const publishRequest = z
       .describe("Any JSON value. It is delivered as it was written."),
     event_id: writtenEventId.nullish().describe("Send one, so that a retry is safe."),
     event_datetime: preciseTime.nullish(),
-    ordering_key: reference
+    ordering_key: writtenReference
       .nullish()
       .describe("An ordered subscription gets the events of one key one at a time."),
     references: z
-      .array(reference)
+      .array(writtenReference)
       .max(MAX_REFERENCES)
       .nullish()
       .describe("What to find it by, such as a payment's id."),

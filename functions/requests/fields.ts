@@ -40,16 +40,10 @@ export const eventType = z
   .trim()
   .regex(/^[A-Za-z0-9_.:/-]{1,128}$/, "must be 1-128 of A-Z a-z 0-9 _ . : / -");
 
-/** A payment's id may be a number. One too large to be exact has lost digits by the time it is read. */
-export const reference = z.preprocess(
-  (input) => (Number.isSafeInteger(input) ? String(input) : input),
-  z
-    .string()
-    .trim()
-    .min(1)
-    .max(128)
-    .meta({ type: ["string", "integer"] }),
-);
+export const reference = z.string().trim().min(1).max(128);
+
+/** In a body it may be an integer too, as an event's id may. */
+export const writtenReference = reference.meta({ type: ["string", "integer"] });
 
 export const subscriptionKey = z.string().trim().toLowerCase().pipe(z.guid("must be a UUID"));
 

@@ -58,15 +58,20 @@ function digitsOr(value: unknown, text: string): unknown {
   return /^-?\d+$/.test(text) ? text : value;
 }
 
-/** Integers in `event_id` and `event_ids` become the digits that were sent, which JSON.parse rounds from 2^53 up. */
+const IDS = ["event_id", "event_ids", "reference", "references", "ordering_key"];
+
+/** Integers that stand for ids become the digits that were sent, which JSON.parse rounds from 2^53 up. */
 export function withIdsAsText(json: string, parsed: unknown): unknown {
-  const { event_id, event_ids } = Object(parsed);
-  if (typeof event_id !== "number" && !Array.isArray(event_ids)) return parsed;
+  const hasNumber = (value: unknown): boolean => [value].flat().some((one) => typeof one === "number");
+  if (!IDS.some((name) => hasNumber(Object(parsed)[name]))) return parsed;
   const members: Record<string, unknown> = { ...Object(parsed) };
-  for (const { name, text } of childrenOf(json)) {
-    if (name === "event_id") members.event_id = digitsOr(event_id, text);
-    if (name === "event_ids" && text.startsWith("["))
-      members.event_ids = [...childrenOf(text)].map((item, index) => digitsOr(event_ids?.[index], item.text));
+  for (const { name = "", text } of childrenOf(json)) {
+    const value = members[name];
+    if (!IDS.includes(name)) continue;
+    members[name] =
+      Array.isArray(value) && text.startsWith("[")
+        ? [...childrenOf(text)].map((item, index) => digitsOr(value[index], item.text))
+        : digitsOr(value, text);
   }
   return members;
 }

@@ -62,6 +62,15 @@ test("a search needs one criterion, and references keep to their limits", async 
   for (const query of ["", "unmatched=false", "reference=a&event_id=b"])
     expect((await tenant.get(`/v1/events?${query}`)).status).toBe(400);
   expect((await admin.get("/v1/events?event_id=a")).body.errors).toMatchObject([{ field: "tenant_key" }]);
-  for (const references of [["1", "2", "3", "4", "5", "6"], [""], ["x".repeat(129)], [2 ** 60], "a"])
+  for (const references of [["1", "2", "3", "4", "5", "6"], [""], ["x".repeat(129)], [1.5], "a"])
     expect((await admin.post("/v1/events", tenant.eventOf({ references }))).status).toBe(400);
+});
+
+test("a reference that is an integer keeps its digits", async () => {
+  const { admin, tenant } = await startDesk();
+  await admin.post(
+    "/v1/events",
+    JSON.stringify(tenant.eventOf({ event_id: "a", references: [0] })).replace("[0]", "[9007199254740993]"),
+  );
+  expect(idsIn(await tenant.get("/v1/events?reference=9007199254740993"))).toEqual(["acme a"]);
 });

@@ -8,9 +8,9 @@ import {
   anyTenantKey,
   createdBetween,
   eventType,
-  reference,
   time,
   writtenEventId,
+  writtenReference,
 } from "../../requests/fields.ts";
 import { requireEvent, requireTenant } from "../../requests/lookups.ts";
 import { audit } from "../../telemetry/telemetry.ts";
@@ -28,7 +28,7 @@ const PAUSE = { ...DESK, path: "/v1/tenants/{tenant_key}/pause" } as const;
 const cancellationRequest = z.strictObject({
   tenant_key: anyTenantKey.nullish().describe("Without it, every tenant's."),
   event_ids: z.array(writtenEventId).min(1).max(MAX_EVENT_IDS).nullish(),
-  reference: reference.nullish(),
+  reference: writtenReference.nullish(),
   event_type: eventType.nullish(),
   created_after: time("start").nullish(),
   created_before: time("end").nullish(),
