@@ -33,7 +33,10 @@ export const session: Link & Rights = {
   isOwner: false,
 };
 
-const links = tabStore<Link>("link");
+/** The portal and the console share an origin, and neither may take the other's link. */
+const PAGE = location.pathname.split("/").findLast(Boolean);
+
+const links = tabStore<Link>(`link.${PAGE}`);
 /** A tab keeps only its latest link. The frames of one page share their storage, so each link has its own place. */
 const placeOf = (id: string): string => (window === top ? "tab" : id);
 
@@ -79,7 +82,7 @@ function open(fields: URLSearchParams): void {
 
 // "Open in new tab" starts with empty storage. A tab with the same link lends its token, so the token
 // never has to outlive the tabs.
-const tabs = openChannel();
+const tabs = openChannel(`links.${PAGE}`);
 
 tabs?.addEventListener("message", ({ data: { wants } }) => {
   if (wants === session.id && session.token) tabs.postMessage({ id: session.id, token: session.token });

@@ -42,9 +42,9 @@ export function tabStore<T>(name: string): TabStore<T> {
 }
 
 /** To this origin's other tabs. It counts as storage. */
-export function openChannel(): BroadcastChannel | undefined {
+export function openChannel(name: string): BroadcastChannel | undefined {
   try {
-    return new BroadcastChannel("reknock");
+    return new BroadcastChannel(`reknock.${name}`);
   } catch {
     return undefined;
   }

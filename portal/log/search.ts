@@ -13,7 +13,7 @@ interface Found {
 const MAX_LENGTH = 128;
 
 /** Text that cannot be an id may still be a reference. */
-const orRefused = <T>(answer: Promise<T>): Promise<T | undefined> =>
+export const orRefused = <T>(answer: Promise<T>): Promise<T | undefined> =>
   answer.catch((error: Refusal) => (error.status === 400 ? undefined : Promise.reject(error)));
 
 async function find(text: string, cursor?: string): Promise<Found> {
@@ -48,13 +48,15 @@ const unwrapped = (text: string): string =>
 const decoded = (text: string): string =>
   text.replace(/%([2-7][\da-f])/gi, (_all, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
 
-/**
- * By an event's id, a webhook's key or a reference. The text is tried as it is first, since an id or a
- * reference may itself have quotes, commas and percent signs.
- */
-export async function search(typed: string, cursor?: string): Promise<Found> {
+/** The text as it is comes first, since an id or a reference may itself have quotes, commas and percent signs. */
+export function readingsOf(typed: string): Set<string> {
   const text = typed.slice(0, 4 * MAX_LENGTH);
-  for (const reading of new Set([text, unwrapped(text), decoded(unwrapped(text))])) {
+  return new Set([text, unwrapped(text), decoded(unwrapped(text))]);
+}
+
+/** By an event's id, a webhook's key or a reference. */
+export async function search(typed: string, cursor?: string): Promise<Found> {
+  for (const reading of readingsOf(typed)) {
     const found = await find(reading, cursor);
     if (found.exists) return found;
   }
