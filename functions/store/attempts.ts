@@ -19,13 +19,16 @@ export async function logFailedAttempt(table: Table, webhook: Webhook, attempt: 
   await table.put({ ...key, ...attempt, number, expiresAt });
 }
 
-function scanAttempts(table: Table, { tenantId, id }: Webhook): AsyncGenerator<Item> {
+function scanAttempts(
+  table: Table,
+  { tenantId, id }: Pick<Webhook, "tenantId" | "id">,
+): AsyncGenerator<Item> {
   const { pk, sk } = keys.attempt(tenantId, id, "");
   return table.query({ partition: pk, from: sk, to: `${sk}~`, pageSize: 100 });
 }
 
 /** An endpoint's answer may repeat the payload. */
-export async function eraseExcerpts(table: Table, webhook: Webhook): Promise<void> {
+export async function eraseExcerpts(table: Table, webhook: Pick<Webhook, "tenantId" | "id">): Promise<void> {
   const items = (await take(scanAttempts(table, webhook))).filter(({ responseBody }) => responseBody);
   await together(items.map((item) => table.put({ ...item, responseBody: undefined })));
 }
