@@ -7,7 +7,7 @@ export const SLOW_MS = 30_000;
 const MS_PER_ROW = 10;
 const SLOWEST_MS = 10 * SLOW_MS;
 
-/** For an answer that the API reads `rows` to give. An open tab then costs about 100 rows a second at most. */
+/** For an answer that the API reads `rows` to give. Up to 30,000, an open tab then costs 100 rows a second. */
 export const gapForRows = (rows: number, shortestMs: number): number =>
   Math.min(SLOWEST_MS, Math.max(shortestMs, rows * MS_PER_ROW));
 

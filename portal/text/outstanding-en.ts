@@ -12,7 +12,7 @@ export const OUTSTANDING_EN = {
   recovering: ([count, one]: Count) => `${count} failed, and ${one ? "is" : "are"} being recovered.`,
   waiting: ([count, one]: Count) => `${count} ${one ? "is" : "are"} waiting.`,
   outlook: {
-    free: "What waits goes out by itself, so there is nothing to resend.",
+    free: "What waits goes out by itself.",
     down: "An endpoint is down or not verified. What waits for it goes out by itself once it works.",
     disabled: "An endpoint is disabled. What waits for it goes out only once it is enabled.",
     paused: "Nothing goes out until our pause ends.",

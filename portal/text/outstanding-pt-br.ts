@@ -11,7 +11,7 @@ export const OUTSTANDING_PT_BR: typeof OUTSTANDING_EN = {
   recovering: ([count, one]) => `${count} ${one ? "falhou e está" : "falharam e estão"} em recuperação.`,
   waiting: ([count, one]) => `${count} ${one ? "está" : "estão"} aguardando.`,
   outlook: {
-    free: "O que aguarda sai sozinho, então não é preciso reenviar.",
+    free: "O que aguarda sai sozinho.",
     down: "Um endpoint está fora do ar ou não verificado. O que aguarda por ele sai sozinho quando ele funcionar.",
     disabled: "Um endpoint está desativado. O que aguarda por ele só sai quando ele for ativado.",
     paused: "Nada sai até nossa pausa terminar.",

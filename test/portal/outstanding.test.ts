@@ -103,7 +103,7 @@ browserTest("what only waits offers nothing to send, and says what it waits for"
   const webhook = await publishOne();
   const page = await openPortal(reknock, "/");
   await page.sees("1 event is outstanding");
-  await page.sees("1 is waiting. What waits goes out by itself, so there is nothing to resend.");
+  await page.sees("1 is waiting. What waits goes out by itself.");
   expect((await buttonsOn(page)).join()).not.toContain("Send");
 
   await tenant.patch(subscription.path, { status: "DISABLED" });
