@@ -41,9 +41,10 @@ export async function runDemo(url: string, adminToken: string, print: (line: str
   if (earlier) await api("PATCH", subscriptions.replace("?", `/${earlier.subscription_key}?`), target);
   else await api("POST", subscriptions, { ...target, description: DESCRIPTION, retry_policy: [2, 10, 60] });
 
-  const portal = await api<{ url: string }>("POST", `/v1/tenants/${TENANT}/portal-links`, {
-    expires_in: 86_400,
-  });
+  const linkFrom = async (path: string): Promise<string> =>
+    (await api<{ url: string }>("POST", path, { expires_in: 86_400 })).url;
+  const portalLink = await linkFrom(`/v1/tenants/${TENANT}/portal-links`);
+  const consoleLink = await linkFrom("/v1/console-links");
   const event = {
     tenant_key: TENANT,
     event_type: "payment.settled",
@@ -52,7 +53,7 @@ export async function runDemo(url: string, adminToken: string, print: (line: str
   const { token } = await api<{ token: string }>("POST", "/v1/publish-tokens");
   const stamp = Date.now();
   const body = JSON.stringify({ ...event, event_id: `yours-${stamp}` });
-  print(`\nPortal: ${portal.url}\n\nPublish an event of your own:\n`);
+  print(`\nPortal: ${portalLink}\nConsole: ${consoleLink}\n\nPublish an event of your own:\n`);
   print(
     `curl ${url}/v1/events -H 'Authorization: Bearer ${token}' -H 'Content-Type: application/json' -d '${body}'\n`,
   );

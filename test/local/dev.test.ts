@@ -13,11 +13,15 @@ import { startReceiver } from "../support/receiver.ts";
 
 const failFirst = ({ attempt }) => (attempt === 1 ? 500 : 200);
 
-test("the demo shows a retry being delivered, and its curl command works", async () => {
+test("the demo shows a retry being delivered, and its curl command and the console link's token work", async () => {
   const server = await startDevServer({ flags: [], env: { REKNOCK_ADMIN_TOKEN: "" } });
   await eventually(() => /demo-\d+, attempt 2: 200/.test(server.output));
   const { stdout } = await promisify(execFile)("sh", ["-c", /^curl .*$/m.exec(server.output)[0]]);
   expect(JSON.parse(stdout).webhooks).toMatchObject([{ status: "pending_shipment" }]);
+
+  const link = new URL(/^Console: (\S+)$/m.exec(server.output)[1]);
+  const me = await apiAt(server.url, link.hash.replace("#token=", "")).get("/v1/me");
+  expect([link.pathname, me.body.kind]).toEqual(["/console", "console"]);
 
   const token = /Admin token: (\w+)/.exec(server.output)[1];
   await server.kill();
