@@ -81,8 +81,15 @@ export interface components {
             external_id: string | null;
             /** @description The ETag, without its quotes. It changes only when the settings do. */
             version: string;
-            /** @description Without its password. Masked for a read-only token. */
+            /** @enum {string} */
+            type: "http" | "poll" | "sqs" | "eventbridge";
+            /** @description Without its password. Masked for a read-only token. Empty unless type is http. */
             url: string;
+            target_arn: string | null;
+            role_arn: string | null;
+            /** @description What the role's trust policy must require. */
+            aws_external_id: string | null;
+            idle_timeout_seconds: number | null;
             description: string;
             event_types: string[];
             filter: {
@@ -158,8 +165,15 @@ export interface components {
             external_id: string | null;
             /** @description The ETag, without its quotes. It changes only when the settings do. */
             version: string;
-            /** @description Without its password. Masked for a read-only token. */
+            /** @enum {string} */
+            type: "http" | "poll" | "sqs" | "eventbridge";
+            /** @description Without its password. Masked for a read-only token. Empty unless type is http. */
             url: string;
+            target_arn: string | null;
+            role_arn: string | null;
+            /** @description What the role's trust policy must require. */
+            aws_external_id: string | null;
+            idle_timeout_seconds: number | null;
             description: string;
             event_types: string[];
             filter: {
@@ -245,8 +259,15 @@ export interface components {
                 external_id: string | null;
                 /** @description The ETag, without its quotes. It changes only when the settings do. */
                 version: string;
-                /** @description Without its password. Masked for a read-only token. */
+                /** @enum {string} */
+                type: "http" | "poll" | "sqs" | "eventbridge";
+                /** @description Without its password. Masked for a read-only token. Empty unless type is http. */
                 url: string;
+                target_arn: string | null;
+                role_arn: string | null;
+                /** @description What the role's trust policy must require. */
+                aws_external_id: string | null;
+                idle_timeout_seconds: number | null;
                 description: string;
                 event_types: string[];
                 filter: {
@@ -1383,10 +1404,22 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": {
-                    url: string;
+                    /**
+                     * @description http unless given. It cannot change.
+                     * @enum {string}
+                     */
+                    type?: "http" | "poll" | "sqs" | "eventbridge";
+                    /** @description Required for http. */
+                    url?: string;
+                    /** @description The queue or the event bus. Required for sqs and eventbridge. */
+                    target_arn?: string;
+                    /** @description The role that sends to it. Required for sqs and eventbridge. */
+                    role_arn?: string;
+                    /** @description For poll: it is deleted once it has not been polled for this long. */
+                    idle_timeout_seconds?: number | null;
                     /** @description Types, in any letter case. * stands for a segment, and at the end for several. */
                     event_types?: string[];
                     filter?: {
@@ -1560,7 +1593,19 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": {
+                    /**
+                     * @description http unless given. It cannot change.
+                     * @enum {string}
+                     */
+                    type?: "http" | "poll" | "sqs" | "eventbridge";
+                    /** @description Required for http. */
                     url?: string;
+                    /** @description The queue or the event bus. Required for sqs and eventbridge. */
+                    target_arn?: string;
+                    /** @description The role that sends to it. Required for sqs and eventbridge. */
+                    role_arn?: string;
+                    /** @description For poll: it is deleted once it has not been polled for this long. */
+                    idle_timeout_seconds?: number | null;
                     /** @description Types, in any letter case. * stands for a segment, and at the end for several. */
                     event_types?: string[];
                     filter?: {

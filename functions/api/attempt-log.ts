@@ -2,6 +2,7 @@ import { together } from "../async/together.ts";
 import { basicLogin } from "../destinations/http/signed-request.ts";
 import { openCredentials } from "../endpoints/credentials.ts";
 import { MASK } from "../model/credentials.ts";
+import { isArn } from "../model/destination.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { maskText, maskUrl, secretsIn } from "../model/url-mask.ts";
 import type { Webhook } from "../model/webhook.ts";
@@ -14,7 +15,7 @@ import { attemptView } from "./views.ts";
 
 /** An endpoint that echoes its request repeats these too. */
 async function credentialsOf(call: ApiContext, subscription: Subscription | undefined): Promise<string[]> {
-  if (!subscription || subscription.deleted) return [];
+  if (!subscription || subscription.deleted || !subscription.url) return [];
   const credentials = await openCredentials(call, subscription);
   const login = basicLogin(new URL(subscription.url), credentials);
   const values = credentials.headers.map(([, value]) => value);
@@ -24,6 +25,7 @@ async function credentialsOf(call: ApiContext, subscription: Subscription | unde
 
 function masked(attempt: Answer<"Attempt">, credentials: string[]): Answer<"Attempt"> {
   const { url, redirect_to, response_body, error } = attempt;
+  if (url && isArn(url)) return attempt;
   const secrets = [...credentials, ...secretsIn(url ?? ""), ...secretsIn(redirect_to ?? "")];
   return {
     ...attempt,

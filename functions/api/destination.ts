@@ -23,7 +23,7 @@ export function hostIn(url: string | undefined): string | undefined {
 }
 
 export function hasLogin({ url, password }: Partial<Destination>): boolean {
-  const parsed = url === undefined ? undefined : new URL(url);
+  const parsed = url ? new URL(url) : undefined;
   return Boolean(password || parsed?.username || parsed?.password);
 }
 

@@ -1,5 +1,5 @@
 import { defaultFormat, findFormat } from "../endpoints/formats.ts";
-import { type Destination, MAX_OLD_SECRETS } from "../model/credentials.ts";
+import { MAX_OLD_SECRETS } from "../model/credentials.ts";
 import { REKNOCK_FORMAT } from "../model/format/built-in.ts";
 import type { Format } from "../model/format/format.ts";
 import type { Tenant } from "../model/tenant.ts";
@@ -11,6 +11,7 @@ import { authorizationErrors, checkOAuth2 } from "./oauth2-settings.ts";
 import type { SettingsRequest } from "./schemas/subscriptions.ts";
 import { hasTooManySecrets, nextSecrets, secretErrors, signingErrors } from "./secret-settings.ts";
 import { checkTls } from "./tls-settings.ts";
+import { checkType } from "./type-settings.ts";
 
 // What a create or a change comes to. A field that was left out stays as it is, and null clears it.
 
@@ -29,11 +30,15 @@ function either<T>(given: T | null | undefined, present: T | undefined): T | und
 
 function optionsOf(
   call: ApiContext,
-  fields: Fields,
+  { type, ...fields }: Fields,
   formatKey: string | undefined,
   present?: Options,
 ): Options {
   return {
+    type: type === "http" ? undefined : type,
+    targetArn: fields.target_arn ?? present?.targetArn,
+    roleArn: fields.role_arn ?? present?.roleArn,
+    idleTimeoutSeconds: either(fields.idle_timeout_seconds, present?.idleTimeoutSeconds),
     description: either(fields.description, present?.description) ?? "",
     retryPolicy: fields.retry_policy ?? present?.retryPolicy ?? call.config.defaultRetryPolicy,
     timeoutSeconds: fields.timeout_seconds ?? present?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
@@ -80,14 +85,16 @@ async function checkLogin(
   return { tls, oauth2, errors };
 }
 
-/** What would be stored, and all that is wrong with it. There is no URL if neither side has one. */
+/** What would be stored, and all that is wrong with it. The URL is empty if neither side has one. */
 export async function checkSettings(
   call: ApiContext,
   asker: Asker,
-  fields: Fields,
+  given: Fields,
   present?: Settings,
 ): Promise<{ settings: Settings; pings: boolean; errors: FieldError[] }> {
-  const { destination, errors } = checkDestination(call, asker.tenant, fields, present?.destination);
+  const { type, fields, errors } = checkType(call, given, present?.options);
+  const { destination, ...address } = checkDestination(call, asker.tenant, fields, present?.destination);
+  errors.push(...address.errors);
   const format = await formatFor(call, fields, present);
   if (fields.format && !format) errors.push({ field: "format", message: "names no format" });
 
@@ -103,17 +110,17 @@ export async function checkSettings(
   errors.push(...login.errors, ...(oauth2 ? authorizationErrors(destination, format) : []));
 
   const settings = {
-    options: optionsOf(call, fields, format?.key ?? present?.options.format, present?.options),
+    options: optionsOf(call, { ...fields, type }, format?.key ?? present?.options.format, present?.options),
     rule: {
       eventTypes: fields.event_types ?? present?.rule.eventTypes ?? ["*"],
       filter: either(fields.filter, present?.rule.filter),
     },
-    destination: destination as Destination,
+    destination: { headers: [], ...destination, url: destination.url ?? "" },
     oauth2,
     tls,
     secrets,
   };
-  return { settings, pings: format?.pings !== false, errors };
+  return { settings, pings: type !== "poll" && format?.pings !== false, errors };
 }
 
 /** `present` is absent for a create. */

@@ -1,10 +1,12 @@
 import { together } from "../async/together.ts";
+import { awsExternalIdOf } from "../destinations/aws/external-id.ts";
 import { checkAtOf } from "../dispatch/announce.ts";
 import { platformRef } from "../endpoints/certificates.ts";
 import { openCredentials } from "../endpoints/credentials.ts";
 import { findWaitingSince } from "../endpoints/waiting.ts";
 import type { Pems } from "../model/certificate.ts";
 import { MASK } from "../model/credentials.ts";
+import { typeOf } from "../model/destination.ts";
 import { flowOf, flowReasonOf } from "../model/flow.ts";
 import { REKNOCK_FORMAT } from "../model/format/built-in.ts";
 import { gapsOf } from "../model/retry-policy.ts";
@@ -75,7 +77,12 @@ export async function subscriptionView(
     tenant_key: subscription.tenantKey,
     external_id: subscription.externalId ?? null,
     version: subscription.version,
+    type: typeOf(subscription),
     url: readOnly ? maskUrl(subscription.url) : subscription.url,
+    target_arn: subscription.targetArn ?? null,
+    role_arn: subscription.roleArn ?? null,
+    aws_external_id: subscription.roleArn ? awsExternalIdOf(call.config, subscription.tenantId) : null,
+    idle_timeout_seconds: subscription.idleTimeoutSeconds ?? null,
     description: subscription.description,
     event_types: rule.eventTypes,
     filter: rule.filter ? Object.fromEntries(rule.filter) : null,

@@ -1,4 +1,5 @@
 import QuickLRU from "quick-lru";
+import { isArn } from "../model/destination.ts";
 import type { Attempt } from "../model/outcome.ts";
 import type { Webhook } from "../model/webhook.ts";
 import { readAttemptUrl } from "../store/past-urls.ts";
@@ -15,14 +16,15 @@ export function originOf(url: string | undefined): string | null {
 export class Destinations {
   private readonly known = new QuickLRU<string, string>({ maxSize: 50_000 });
 
-  /** Null if its tenant has been erased since, or if format 1 made the attempt and the URL has changed. */
+  /** Null for a poll, if its tenant has been erased since, or if format 1 made the attempt and the URL has changed. */
   async of(table: Table, webhook: Webhook, attempt: Attempt): Promise<string | null> {
     const { tenantId, subscriptionKey: key } = webhook;
     const name = `${tenantId}#${key}#${attempt.urlVersion}`;
     const known = this.known.get(name);
     if (known) return known;
     const subscription = await readSubscriptionRecord(table, { tenantId, key });
-    const origin = originOf(await readAttemptUrl(table, webhook, subscription, attempt));
+    const address = await readAttemptUrl(table, webhook, subscription, attempt);
+    const origin = address && isArn(address) ? address : originOf(address);
     if (origin) this.known.set(name, origin);
     return origin;
   }

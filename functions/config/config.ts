@@ -26,6 +26,8 @@ export const settingsSchema = z.strictObject({
   payloadRetentionDays: z.int().min(1).max(MAX_RETENTION_DAYS).optional(),
   /** An HTTP proxy for requests to endpoints. `loginSecret` names a secret that holds `user:password`. */
   egressProxy: z.strictObject({ url: z.string(), loginSecret: z.string().optional() }).optional(),
+  /** Turns on `sqs` and `eventbridge`. Tenants' roles trust the one named here, which can do nothing but assume them. */
+  awsDestinations: z.strictObject({ senderRoleArn: z.string() }).optional(),
   eventIdHeader: z.string().optional(),
   /** False only in a local run: allows `http` and private addresses. */
   publicOnly: z.boolean().default(true),

@@ -1,5 +1,6 @@
+import { loggableUrl } from "../model/destination.ts";
 import { withConsequences } from "../model/flow.ts";
-import { dueAtOf, loggableUrl, type Subscription, type SubscriptionRef } from "../model/subscription.ts";
+import { dueAtOf, type Subscription, type SubscriptionRef } from "../model/subscription.ts";
 import { revise } from "../store/revisions.ts";
 import { readSubscriptionRecord, saveSubscription } from "../store/subscriptions.ts";
 import { METRICS } from "../telemetry/metrics.ts";

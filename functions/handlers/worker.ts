@@ -19,7 +19,7 @@ function wake(call: Invocation, body: string): Promise<unknown> {
     case "webhook":
       return wakeWebhook(call, tenantId, key);
     case "subscription":
-      return emptyOutbox(call, { tenantId, key });
+      return emptyOutbox(call, { tenantId, key }, armedFor);
     case "job":
       return wakeJob(call, tenantId, key, armedFor);
     case "certificate":

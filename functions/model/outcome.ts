@@ -32,6 +32,8 @@ export interface Failure {
   message: string;
   responseBody?: string;
   retryAfterMs?: number;
+  /** No later attempt could carry this event, through no fault of the endpoint. */
+  isFinal?: true;
   /** Where a redirect pointed, as an absolute URL. Its path and query can be a credential. */
   redirectTo?: string;
 }

@@ -5,6 +5,8 @@ export interface Move {
   url: string;
   verify: boolean;
   status?: "ACTIVE" | "DISABLED";
+  /** Its `target_arn` or `role_arn` has changed. */
+  hasNewTarget?: boolean;
   /** Its `tls` or `oauth2` has changed. */
   hasNewLogin?: boolean;
 }
@@ -12,7 +14,7 @@ export interface Move {
 /** A failing endpoint's new login may be the cure. A working one's is a renewal, and must not hold up its events. */
 function startsAfresh({ url, status, health }: Subscription, move: Move): boolean {
   const isFailing = status === "PENDING" || status === "ERROR" || health.outage !== undefined;
-  return move.url !== url || (move.hasNewLogin === true && isFailing);
+  return move.url !== url || move.hasNewTarget === true || (move.hasNewLogin === true && isFailing);
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { TlsSummary } from "./certificate.ts";
+import { type Addressed, addressOf, loggableUrl } from "./destination.ts";
 import { randomHex } from "./ids.ts";
 import type { ErrorCode } from "./outcome.ts";
 import type { RetryPolicy } from "./retry-policy.ts";
@@ -83,11 +84,9 @@ export interface SubscriptionRef {
   key: string;
 }
 
-export interface Subscription extends SubscriptionRef {
+export interface Subscription extends SubscriptionRef, Addressed {
   tenantKey: string;
-  /** Without its password. */
-  url: string;
-  /** Goes up with each new URL or mended login, so that an answer from before says nothing about it. */
+  /** Goes up with each new URL, target or mended login, so that an answer from before says nothing about it. */
   urlVersion: number;
   /** It is DISABLED, and its URL has yet to answer a ping. */
   unproven?: true;
@@ -110,6 +109,9 @@ export interface Subscription extends SubscriptionRef {
   /** The key of its format. Absent for the built-in `reknock`. */
   format?: string;
   externalId?: string;
+  idleTimeoutSeconds?: number;
+  /** It is deleted at this time, unless a poll comes first. */
+  idleAt?: number;
   tls?: TlsSummary;
   /** Encrypted `Credentials`. The next four fields say what may be shown of them. */
   sealed: string;
@@ -142,8 +144,8 @@ export const CREATE_ABANDONED_MS = 5 * MINUTE_MS;
 
 const MAX_WAITING_NOTICES = 100;
 
-export function dueAtOf({ outbox, listBy, pausedUntil }: Subscription): number | undefined {
-  const dueAt = earliest(listBy, pausedUntil, ...outbox.map((entry) => entry.at));
+export function dueAtOf({ outbox, listBy, pausedUntil, idleAt }: Subscription): number | undefined {
+  const dueAt = earliest(listBy, pausedUntil, idleAt, ...outbox.map((entry) => entry.at));
   return dueAt < INDEFINITELY ? dueAt : undefined;
 }
 
@@ -162,22 +164,17 @@ export function withTls(subscription: Subscription, tls: TlsSummary | undefined,
   return { ...subscription, tls, outbox: [...subscription.outbox, ...entries] };
 }
 
-/** The URL as logs and notices may show it: its path or query is often a credential. */
-export function loggableUrl(url: string): string {
-  return new URL(url).origin;
-}
-
 /** `_platform` is never told about itself, so notices cannot set each other off. */
 export function notify(
   subscription: Subscription,
   notice: { type: NoticeType; at: number; id?: string; data: Record<string, unknown> },
 ): Subscription {
-  const { tenantKey, key, url, outbox } = subscription;
+  const { tenantKey, key, outbox } = subscription;
   if (tenantKey === PLATFORM_TENANT || outbox.length >= MAX_WAITING_NOTICES) return subscription;
   const data = JSON.stringify({
     tenant_key: tenantKey,
     subscription_key: key,
-    url: loggableUrl(url),
+    url: loggableUrl(addressOf(subscription)),
     ...notice.data,
   });
   const id = notice.id ?? `notice_${randomHex(32)}`;
@@ -197,6 +194,7 @@ export function markDeleted(subscription: Subscription, now: number): Subscripti
     sealed: "",
     listBy: undefined,
     pausedUntil: undefined,
+    idleAt: undefined,
     outbox: [...bare.outbox, close],
     expiresAt: now + 30 * DAY_MS,
   };

@@ -1,3 +1,4 @@
+import { addressOf } from "../model/destination.ts";
 import type { Attempt } from "../model/outcome.ts";
 import type { Subscription } from "../model/subscription.ts";
 import type { Webhook } from "../model/webhook.ts";
@@ -5,14 +6,13 @@ import { keys } from "./keys.ts";
 import type { Table } from "./table.ts";
 
 // An attempt names its URL by number: the URL itself could take a webhook's row over one write unit.
+// A target's ARN counts as its URL.
 
 /** A number always means the same URL, so this needs no condition and may be written ahead of the change. */
-export async function keepUrl(
-  table: Table,
-  { tenantId, key, url, urlVersion }: Subscription,
-  expiresAt: number,
-): Promise<void> {
-  await table.put({ ...keys.pastUrl(tenantId, key, urlVersion), url, expiresAt });
+export async function keepUrl(table: Table, subscription: Subscription, expiresAt: number): Promise<void> {
+  const { tenantId, key, urlVersion } = subscription;
+  const url = addressOf(subscription);
+  if (url) await table.put({ ...keys.pastUrl(tenantId, key, urlVersion), url, expiresAt });
 }
 
 export async function readPastUrl(
@@ -31,6 +31,6 @@ export async function readAttemptUrl(
   subscription: Subscription | undefined,
   { urlVersion }: Attempt,
 ): Promise<string | undefined> {
-  if ((urlVersion ?? 0) === subscription?.urlVersion) return subscription.url;
+  if ((urlVersion ?? 0) === subscription?.urlVersion) return addressOf(subscription) || undefined;
   return urlVersion === undefined ? undefined : readPastUrl(table, tenantId, subscriptionKey, urlVersion);
 }

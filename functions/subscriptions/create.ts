@@ -1,5 +1,6 @@
 import type { DispatchContext } from "../dispatch/context.ts";
 import { armSubscription, changeSubscription } from "../endpoints/change.ts";
+import { addressOf, loggableUrl } from "../model/destination.ts";
 import { digestOf, withClaim } from "../model/external-id.ts";
 import { randomHex } from "../model/ids.ts";
 import { withTenantPause } from "../model/pause.ts";
@@ -7,7 +8,6 @@ import { nextRule, UNMOVED, type VersionedRule, withEntry } from "../model/rule-
 import {
   CREATE_ABANDONED_MS,
   dueAtOf,
-  loggableUrl,
   markDeleted,
   type Subscription,
   wakeRunnerSoon,
@@ -129,7 +129,7 @@ export async function createSubscription(
   audit(call, "subscription.created", {
     tenant: tenant.key,
     subscription: key,
-    url: loggableUrl(stored.url),
+    url: loggableUrl(addressOf(stored)),
     ...describeNew(draft.settings),
   });
 

@@ -1,6 +1,6 @@
+import { loggableUrl } from "../model/destination.ts";
 import { REKNOCK_FORMAT } from "../model/format/built-in.ts";
 import { secretKindOf, signingOf } from "../model/signature.ts";
-import { loggableUrl } from "../model/subscription.ts";
 import type { Settings } from "./settings.ts";
 
 /** As the audit log has it: the API's name for a setting, and its values as JSON unless they may be secret. */
@@ -31,6 +31,9 @@ const loggedOAuth2: Read = ({ oauth2 }) =>
 
 /** Each setting's value, and what a log may say of it if that is less. */
 const SETTINGS: Record<string, [value: Read, logged?: Read]> = {
+  target_arn: [({ options }) => options.targetArn],
+  role_arn: [({ options }) => options.roleArn],
+  idle_timeout_seconds: [({ options }) => options.idleTimeoutSeconds ?? null],
   event_types: [({ rule }) => rule.eventTypes],
   filter: [({ rule }) => (rule.filter ? Object.fromEntries(rule.filter) : null)],
   retry_policy: [({ options }) => options.retryPolicy],
@@ -69,6 +72,8 @@ export function differences(before: Settings, after: Settings): Difference[] {
 export function describeNew(settings: Settings): Record<string, string | undefined> {
   const { options, tls, oauth2 } = settings;
   return {
+    type: options.type,
+    role_arn: options.roleArn,
     external_id: options.externalId,
     format: options.format,
     tls: tls && JSON.stringify(loggedTls(settings)),

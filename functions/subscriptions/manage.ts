@@ -4,6 +4,7 @@ import { changeSubscription } from "../endpoints/change.ts";
 import { openCredentials, withCredentials } from "../endpoints/credentials.ts";
 import { closeNow, removeRule } from "../jobs/close.ts";
 import { rotate, type SigningSecret, type SigningSecrets } from "../model/credentials.ts";
+import { isIdle } from "../model/idle.ts";
 import { randomHex } from "../model/ids.ts";
 import type { RoutingRule } from "../model/routing.ts";
 import { signingOf } from "../model/signature.ts";
@@ -52,22 +53,46 @@ export async function rotateSecret(
 }
 
 /**
- * Storing the tombstone is the deletion. The steps after it only save time: its outbox repeats them. `check` may
- * refuse by throwing.
+ * Storing the tombstone is the deletion. The steps after it only save time: its outbox repeats them. `isWanted` is
+ * asked about the subscription as it is at that moment, and may also refuse by throwing.
  */
-export async function deleteSubscription(
+async function deleteIf(
+  call: DispatchContext,
+  tenant: Tenant,
+  subscription: Subscription,
+  { isWanted, reason }: { isWanted(present: Subscription): boolean; reason?: "idle" },
+): Promise<void> {
+  const after = await changeSubscription(call, subscription, async (current) => {
+    if (current.deleted || !isWanted(current)) return current;
+    await retireUrl(call, current);
+    return markDeleted(current, call.clock.now());
+  });
+  if (after && !after.deleted) return;
+  audit(call, "subscription.deleted", { tenant: tenant.key, subscription: subscription.key, reason });
+  await bestEffort(call, "remove routing rule", removeRule(call, tenant, subscription.key));
+  await bestEffort(call, "close webhooks", closeNow(call, subscription));
+}
+
+/** `check` may refuse by throwing. */
+export function deleteSubscription(
   call: DispatchContext,
   tenant: Tenant,
   subscription: Subscription,
   check: (present: Subscription) => void,
 ): Promise<void> {
-  await changeSubscription(call, subscription, async (current) => {
-    if (current.deleted) return current;
-    check(current);
-    await retireUrl(call, current);
-    return markDeleted(current, call.clock.now());
-  });
-  audit(call, "subscription.deleted", { tenant: tenant.key, subscription: subscription.key });
-  await bestEffort(call, "remove routing rule", removeRule(call, tenant, subscription.key));
-  await bestEffort(call, "close webhooks", closeNow(call, subscription));
+  const isWanted = (present: Subscription): boolean => {
+    check(present);
+    return true;
+  };
+  return deleteIf(call, tenant, subscription, { isWanted });
+}
+
+/** A poll that is noted first saves it. */
+export function deleteIfIdle(
+  call: DispatchContext,
+  tenant: Tenant,
+  subscription: Subscription,
+): Promise<void> {
+  const isWanted = (present: Subscription): boolean => isIdle(present, call.clock.now());
+  return deleteIf(call, tenant, subscription, { isWanted, reason: "idle" });
 }

@@ -2,12 +2,14 @@ import { wakeRunnerNow } from "../dispatch/announce.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { armSubscription, changeSubscription } from "../endpoints/change.ts";
 import { startJob } from "../jobs/start.ts";
+import { isIdle } from "../model/idle.ts";
 import { withTenantPause } from "../model/pause.ts";
 import { dueAtOf, type OutboxEntry, type Subscription, type SubscriptionRef } from "../model/subscription.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { readSubscriptionRecord } from "../store/subscriptions.ts";
 import { readOwner } from "../store/tenants.ts";
 import { concludeCreate } from "./create.ts";
+import { deleteIfIdle } from "./manage.ts";
 import { publishNotice } from "./notices.ts";
 import { settlePems } from "./wake-certificate.ts";
 
@@ -29,8 +31,15 @@ async function carryOut(
   }
 }
 
-/** Serves a subscription's timer: does what its outbox holds, and then removes those entries. It also ends a create that crashed, and a pause. */
-export async function emptyOutbox(call: DispatchContext, ref: SubscriptionRef): Promise<void> {
+/**
+ * Serves a subscription's timer: does what its outbox holds, and then removes those entries. It also ends a create that
+ * crashed, a pause, and a subscription that nobody polls.
+ */
+export async function emptyOutbox(
+  call: DispatchContext,
+  ref: SubscriptionRef,
+  armedFor: number,
+): Promise<void> {
   const subscription = await readSubscriptionRecord(call.table, ref);
   // Before the tenant is read, so that a create which has been listed by this time is seen to be.
   const now = call.clock.now();
@@ -39,6 +48,7 @@ export async function emptyOutbox(call: DispatchContext, ref: SubscriptionRef): 
   if (!subscription || !tenant) return;
   if (subscription.listBy !== undefined && subscription.listBy <= now)
     await concludeCreate(call, tenant, subscription);
+  if (isIdle(subscription, now)) await deleteIfIdle(call, tenant, subscription);
   for (const entry of subscription.outbox) await carryOut(call, tenant, subscription, entry);
   const done = new Set(subscription.outbox.map((entry) => entry.id));
   const after = await changeSubscription(call, subscription, (current) => {
@@ -50,5 +60,8 @@ export async function emptyOutbox(call: DispatchContext, ref: SubscriptionRef): 
     );
   });
   // A change arms a timer only when it moves the due time, and this timer is spent.
-  if (after && dueAtOf(after) === dueAtOf(subscription)) await armSubscription(call, after);
+  if (!after || dueAtOf(after) !== dueAtOf(subscription)) return;
+  // Each move of the idle time has armed its own. If the older ones went on too, they would pile up for as long as it is polled.
+  const isSuperseded = dueAtOf(after) === after.idleAt && armedFor !== after.idleAt;
+  if (!isSuperseded) await armSubscription(call, after);
 }

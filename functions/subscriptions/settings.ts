@@ -6,6 +6,7 @@ import { noteFormatUse } from "../endpoints/formats.ts";
 import { noteUse } from "../endpoints/uses.ts";
 import type { TlsSettings, TlsSummary } from "../model/certificate.ts";
 import type { Credentials, Destination, SigningSecrets } from "../model/credentials.ts";
+import { withIdleTimeFrom } from "../model/idle.ts";
 import { randomHex } from "../model/ids.ts";
 import type { RoutingRule } from "../model/routing.ts";
 import { CREATE_ABANDONED_MS, type Subscription, withTls } from "../model/subscription.ts";
@@ -13,6 +14,10 @@ import { readCertificate, saveCertificate } from "../store/certificates.ts";
 import type { SubscriptionWithRule } from "./manage.ts";
 
 const OPTIONS = [
+  "type",
+  "targetArn",
+  "roleArn",
+  "idleTimeoutSeconds",
   "description",
   "retryPolicy",
   "timeoutSeconds",
@@ -86,7 +91,10 @@ export function withSettings(
 ): Promise<Subscription> {
   const summary = tls && summaryOf(tls, present?.tls, subscription.tls?.pemsId);
   const { headers, password } = destination;
-  const next = withTls({ ...subscription, ...options }, summary, call.clock.now());
+  const now = call.clock.now();
+  const set = withTls({ ...subscription, ...options }, summary, now);
+  const hasNewTimeout = options.idleTimeoutSeconds !== present?.options.idleTimeoutSeconds;
+  const next = hasNewTimeout ? withIdleTimeFrom(set, now) : set;
   return withCredentials(call, next, { ...secrets, headers, password, oauth2 });
 }
 

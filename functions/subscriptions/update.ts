@@ -44,7 +44,9 @@ export async function planChange(
   const now = call.clock.now();
   const { url } = settings.destination;
   const hasNewLogin = changed.includes("tls") || changed.includes("oauth2");
-  const moved = applyMove({ ...current, ...settings.options }, { url, verify, status, hasNewLogin }, now);
+  const hasNewTarget = changed.includes("target_arn") || changed.includes("role_arn");
+  const move = { url, verify, status, hasNewLogin, hasNewTarget };
+  const moved = applyMove({ ...current, ...settings.options }, move, now);
 
   const isSwitched = (moved.status === "DISABLED") !== (current.status === "DISABLED");
   if (url !== current.url) changed.unshift("url");

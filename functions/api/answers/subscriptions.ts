@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { SUBSCRIPTION_TYPES } from "../../model/destination.ts";
 import { FLOW_REASONS, FLOWS } from "../../model/flow.ts";
 import { ERROR_CODES } from "../../model/outcome.ts";
 import { SECRET_KINDS, SIGNINGS } from "../../model/signature.ts";
@@ -29,7 +30,12 @@ const subscription = z.object({
   tenant_key: z.string(),
   external_id: z.string().nullable(),
   version: z.string().describe("The ETag, without its quotes. It changes only when the settings do."),
-  url: z.string().describe("Without its password. Masked for a read-only token."),
+  type: z.enum(SUBSCRIPTION_TYPES),
+  url: z.string().describe("Without its password. Masked for a read-only token. Empty unless type is http."),
+  target_arn: z.string().nullable(),
+  role_arn: z.string().nullable(),
+  aws_external_id: z.string().nullable().describe("What the role's trust policy must require."),
+  idle_timeout_seconds: z.int().nullable(),
   description: z.string(),
   event_types: z.array(z.string()),
   filter: z

@@ -18,7 +18,12 @@ import type { ApiContext } from "../context.ts";
 import { json, type Reply, readQuery } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
 import { type Route, type RouteRequest, route } from "../route.ts";
-import { changeRequest, createRequest, type SettingsRequest, saveQuery } from "../schemas/subscriptions.ts";
+import {
+  changeRequest,
+  createRequestFor,
+  type SettingsRequest,
+  saveQuery,
+} from "../schemas/subscriptions.ts";
 import { nextSecrets } from "../secret-settings.ts";
 import { type Asker, checkSettings, requireSettings } from "../settings.ts";
 import { subscriptionView } from "../subscription-view.ts";
@@ -148,14 +153,14 @@ export const savingRoutes: Route[] = [
     access: "tenant",
     idempotent: true,
     query: saveQuery,
-    documentedBody: createRequest,
+    documentedBody: changeRequest,
     read: (_call, text) => parseSettings(text),
     answers: { 200: "NewSubscription", 201: "NewSubscription" },
     async handle(call, request) {
       // The formats are read in the same request as the tenant, and kept for the checks.
       const [tenant] = await together([tenantToCreateIn(call, request), defaultFormat(call)]);
       const asker = askerOf(request, tenant);
-      const body = await validateFully(createRequest, request.body, async (fields) => {
+      const body = await validateFully(createRequestFor(request.body), request.body, async (fields) => {
         const named = await findNamed(call, tenant, fields);
         return (await checkSettings(call, asker, fields, named && (await openSettings(call, named)))).errors;
       });

@@ -78,6 +78,7 @@ export const subscriptionRoutes: Route[] = [
     async handle(call, request) {
       const tenant = await request.tenant();
       const { subscription } = await requireSubscription(call, tenant, request.param("subscription_key"));
+      if (subscription.type === "poll") throw new ApiError("wrongType", subscription.type);
       if (isPaused(subscription)) throw new ApiError("tenantPaused");
       if (!(await formatOf(call, subscription)).pings) throw new ApiError("pingsOff");
       audit(call, "subscription.tested", { tenant: tenant.key, subscription: subscription.key });

@@ -1,5 +1,7 @@
 import * as z from "zod";
+import { once } from "../../async/once.ts";
 import { retryPolicySchema } from "../../config/config.ts";
+import { isAwsType, SUBSCRIPTION_TYPES } from "../../model/destination.ts";
 import { canonicalKey } from "../../model/ids.ts";
 import { SUBSCRIPTION_STATUSES } from "../../model/subscription.ts";
 import { directoryPage, flag, time, word } from "../../requests/fields.ts";
@@ -24,7 +26,19 @@ const externalId: z.ZodType<string, string> = z.preprocess(
   externalIdText,
 );
 
+const arn = z.string().trim().max(2048);
+
 const settings = {
+  type: word(SUBSCRIPTION_TYPES).optional().describe("http unless given. It cannot change."),
+  url: url.optional().describe("Required for http."),
+  target_arn: arn.optional().describe("The queue or the event bus. Required for sqs and eventbridge."),
+  role_arn: arn.optional().describe("The role that sends to it. Required for sqs and eventbridge."),
+  idle_timeout_seconds: z
+    .int()
+    .min(30)
+    .max(30 * 86_400)
+    .nullish()
+    .describe("For poll: it is deleted once it has not been polled for this long."),
   event_types: eventTypes.optional(),
   filter: filter.nullish(),
   retry_policy: retryPolicySchema.optional(),
@@ -51,9 +65,17 @@ const settings = {
   oauth2: oauth2.nullish().describe("A member that is left out stays as it is, and null clears it."),
 };
 
-export const createRequest = z.strictObject({ url, ...settings });
+export const changeRequest = z.strictObject(settings);
 
-export const changeRequest = z.strictObject({ url: url.optional(), ...settings });
+const httpRequest = once(() => changeRequest.extend({ url }));
+const awsRequest = once(() => changeRequest.extend({ target_arn: arn, role_arn: arn }));
+
+/** A create is a change in which the address is required, and which fields hold that depends on the type. */
+export function createRequestFor(body: unknown): typeof changeRequest {
+  const { data: type, success } = settings.type.safeParse(Object(body).type);
+  if (!success || type === "poll") return changeRequest;
+  return (isAwsType(type) ? awsRequest() : httpRequest()) as unknown as typeof changeRequest;
+}
 
 export type SettingsRequest = z.output<typeof changeRequest>;
 

@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { SigningSecret } from "../credentials.ts";
+import { isArn } from "../destination.ts";
 import type { Message } from "../event.ts";
 import { signingOf } from "../signature.ts";
 import { formatTime, SECOND_MS } from "../time.ts";
@@ -14,7 +15,8 @@ export interface Sending {
   subscriptionKey: string;
   webhookKey: string;
   attemptNumber: number;
-  url: URL;
+  /** A URL, an ARN, or nothing. */
+  address: string;
   now: number;
   body: Buffer;
   /** Newest first. The key is each one's text. */
@@ -24,12 +26,18 @@ export interface Sending {
   webhookSignature: string;
 }
 
+function withoutLogin(address: string): string {
+  if (address === "" || isArn(address)) return address;
+  const { origin, pathname, search } = new URL(address);
+  return origin + pathname + search;
+}
+
 /** What headers and `signs` can name, besides the event's values. */
 export const ATTEMPT_VALUES: Record<string, (sending: Sending) => string> = {
   timestamp: ({ now }) => String(Math.floor(now / SECOND_MS)),
   timestamp_ms: ({ now }) => String(now),
   datetime: ({ now }) => `${formatTime(now)}Z`,
-  url: ({ url }) => url.origin + url.pathname + url.search,
+  url: ({ address }) => withoutLogin(address),
   subscription_key: ({ subscriptionKey }) => subscriptionKey,
   webhook_key: ({ webhookKey }) => webhookKey,
   attempt: ({ attemptNumber }) => String(attemptNumber),

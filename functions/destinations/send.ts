@@ -1,0 +1,1 @@
+export { sendWebhook } from "./http/signed-request.ts";
