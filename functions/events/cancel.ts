@@ -2,8 +2,8 @@ import { together } from "../async/together.ts";
 import type { EventRecord } from "../model/event.ts";
 import { type IdRange, isWithin } from "../model/ids.ts";
 import { jobKeyOf } from "../model/job.ts";
-import { isCancellable } from "../model/outstanding.ts";
-import { isCancelled, type Webhook } from "../model/webhook.ts";
+import { isCancellable, isClosed } from "../model/outstanding.ts";
+import { isOpen, type Webhook } from "../model/webhook.ts";
 import { changeEvent } from "../store/events.ts";
 import type { EventContext } from "./context.ts";
 import { reconcile, siblingsIn, webhooksOfEvent } from "./siblings.ts";
@@ -23,9 +23,10 @@ export interface Matched {
  */
 export async function matchEvent(call: EventContext, event: EventRecord, range: IdRange): Promise<Matched> {
   const webhooks = await webhooksOfEvent(call, event);
-  const inRange = webhooks.filter(
-    (one) => !one.ping && isWithin(range, one.id) && one.state.kind !== "sent" && !isCancelled(one),
-  );
+  // Once a sibling has been sent or cancelled, a dead letter matches no more: a later replay is a person's own wish.
+  const isOwed = (one: Webhook): boolean =>
+    isOpen(one) || !isClosed(siblingsIn(webhooks, one.subscriptionKey));
+  const inRange = webhooks.filter((one) => !one.ping && isWithin(range, one.id) && isOwed(one));
   const cancellable = webhooks.filter(
     (webhook) =>
       siblingsIn(inRange, webhook.subscriptionKey).length > 0 &&
