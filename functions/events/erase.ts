@@ -7,6 +7,7 @@ import { changeEvent } from "../store/events.ts";
 import { removePayload } from "../store/payloads.ts";
 import { type Cancelled, cancelEvent } from "./cancel.ts";
 import type { EventContext } from "./context.ts";
+import { plannedFor } from "./siblings.ts";
 
 function erased(event: EventRecord, now: number): EventRecord {
   if (event.erasedAt !== undefined) return event;
@@ -23,6 +24,8 @@ export async function eraseEvent(call: EventContext, found: EventRecord, batch: 
   const event = await changeEvent(table, found, (current) => erased(current, clock.now()));
   await removePayload(table, { tenantId: found.tenantId, eventId: found.id });
   const cancelled = await cancelEvent(call, event ?? found, ALL_IDS, batch);
-  await together(cancelled.webhooks.map((webhook) => eraseExcerpts(table, webhook)));
+  // A webhook's attempts are kept for longer than it is, so those that have expired count too.
+  const planned = await plannedFor(call, found);
+  await together(planned.map(({ id }) => eraseExcerpts(table, { tenantId: found.tenantId, id })));
   return cancelled;
 }

@@ -15,16 +15,26 @@ export function linkExpiry({ clock, config }: EventContext): number {
   return clock.now() + retentionMs(config) + 2 * MAX_HOLD_MS;
 }
 
+type Planning = Pick<EventRecord, "tenantId" | "id" | "plan">;
+
+/** The id of each first webhook and each replay, with the webhook if the table has it. */
+export async function plannedFor(
+  { table }: EventContext,
+  { tenantId, id, plan }: Planning,
+): Promise<{ id: string; webhook?: Webhook }[]> {
+  const replayIds = await listReplayIds(table, tenantId, id, MAX_REPLAYS_READ);
+  const ids = [...plan.map(([, webhookId]) => webhookId), ...replayIds];
+  return together(ids.map((webhookId) => readPlanned(table, tenantId, webhookId)));
+}
+
 /** An event's first webhooks, then its replays, oldest first: all of them, or those for one subscription. */
 export async function webhooksOfEvent(
   call: EventContext,
-  { tenantId, id, plan }: Pick<EventRecord, "tenantId" | "id" | "plan">,
+  event: Planning,
   only?: string,
 ): Promise<Webhook[]> {
   const isWanted = (subscriptionKey: string): boolean => subscriptionKey === (only ?? subscriptionKey);
-  const firstIds = plan.filter(([key]) => isWanted(key)).map(([, webhookId]) => webhookId);
-  const ids = [...firstIds, ...(await listReplayIds(call.table, tenantId, id, MAX_REPLAYS_READ))];
-  const found = await together(ids.map((webhookId) => readPlanned(call.table, tenantId, webhookId)));
+  const found = await plannedFor(call, { ...event, plan: event.plan.filter(([key]) => isWanted(key)) });
   return found.flatMap(({ webhook }) =>
     webhook && isWanted(webhook.subscriptionKey) && !isExpired(webhook, call.clock.now()) ? [webhook] : [],
   );
