@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
-import { MUTANTS } from "./mutants.ts";
-import { ROUND, scenarioOf } from "./scenario.ts";
+import { ROUND } from "./aimed/index.ts";
+import { MUTANTS } from "./mutants/index.ts";
+import { scenarioOf } from "./scenario.ts";
 import { simulator } from "./simulate.ts";
 
 export const CAUGHT_BY = new URL("caught-by.json", import.meta.url);

@@ -6,7 +6,8 @@ const dataOf = (id, version) => `{"id": "${id}","amount":${version}.10,"big":123
 function send(observer, event, version) {
   const sending = { data: dataOf(event.id, version), askedAt: observer.now, acknowledgedAt: undefined };
   event.sent.push(sending);
-  const body = `{"tenant_key":"acme","event_id":"${event.id}","event_type":"${event.type}","event_data":${sending.data}}`;
+  const references = event.reference ? `"references":["${event.reference}"],` : "";
+  const body = `{"tenant_key":"acme",${references}"event_id":"${event.id}","event_type":"${event.type}","event_data":${sending.data}}`;
   return { sending, body };
 }
 

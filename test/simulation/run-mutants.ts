@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { CAUGHT_BY, catchMutant, recorded } from "./catch-mutant.ts";
-import { MUTANTS } from "./mutants.ts";
+import { MUTANTS } from "./mutants/index.ts";
 import { simulator } from "./simulate.ts";
 
 // npm run mutate -- [--seeds 3000] [--record] [part of a mutant's name …]

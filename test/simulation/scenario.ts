@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { AIMED } from "./aimed.ts";
+import { aimedAt, ROUND } from "./aimed/index.ts";
 import { MOOD_NAMES } from "./world/receivers.ts";
 
 const SECOND = 1000;
@@ -56,6 +56,7 @@ const publish = {
   type: oneOf("payment.settled", "payment.failed", "refund.made"),
   via: oneOf("request", "request", "async", "batch", "ingest"),
   count: oneOf(1, 1, 1, 2, 3, 7),
+  reference: oneOf(undefined, undefined, undefined, "payment-1", "payment-2"),
 };
 
 const read = {
@@ -95,6 +96,12 @@ const COMMANDS = [
   [1, "sweep", { horizonSeconds: oneOf(0, 8 * 86_400) }],
   [1, "remakeTenant", {}],
   [1, "revokeToken", {}],
+  [2, "cancel", { which, by: oneOf("ids", "reference", "type", "since", "until"), everyTenant: rarely(5) }],
+  [1, "erase", { which }],
+  [1, "pauseTenant", { forMs: oneOf(undefined, undefined, 5 * SECOND, 2 * MINUTE, 20 * MINUTE) }],
+  [1, "resumeTenant", {}],
+  [1, "outstanding", {}],
+  [1, "setFormat", { which, format: oneOf("own", "own", "reknock", undefined) }],
 ];
 
 const HARSH_COMMANDS = [
@@ -112,7 +119,9 @@ const THEMES = [
   ["list", "stats", "publishAgain", "outage"],
   ["setStatus", "setUrl", "setEventTypes", "ping", "subscribe", "unsubscribe"],
   ["blip", "setMood", "setLimits"],
-  ["recover", "replayWebhook", "replayEvent", "resend"],
+  ["recover", "replayWebhook", "replayEvent", "resend", "outstanding", "setFormat"],
+  ["cancel", "erase", "recover", "replayWebhook", "replayEvent", "publishAgain"],
+  ["pauseTenant", "resumeTenant", "subscribe", "cancel", "resend", "ping"],
 ];
 
 /** Commands do not wait for each other, so short gaps make them overlap. */
@@ -140,6 +149,7 @@ function scenarios({ harsh, miniature, retentionHours, longGapsMs }) {
     harsh: fc.constant(harsh),
     miniature: fc.constant(miniature),
     retentionHours: fc.constant(retentionHours),
+    payloadHours: oneOf(undefined, undefined, undefined, 1),
     realSdk: rarely(100),
     /** The command before which the old release is replaced by this one. */
     upgradeAt:
@@ -168,9 +178,6 @@ export const anyScenario = weighted(
   ]),
 );
 
-/** Seeds 10, 20, 30 and so on go to the aimed scenarios, and again after each round. */
-export const ROUND = 300;
-
 const PLAIN = {
   harsh: true,
   miniature: false,
@@ -181,7 +188,7 @@ const PLAIN = {
 };
 
 export function scenarioOf(seed) {
-  const aimed = AIMED[((seed - 10) % ROUND) / 10];
+  const aimed = aimedAt(seed);
   if (!aimed) return fc.sample(anyScenario, { seed, numRuns: 1, unbiased: true })[0];
   return { ...PLAIN, dice: seed, skewMs: (Math.floor(seed / ROUND) % 2) * SECOND, ...aimed };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { aimedAt, ROUND } from "./aimed/index.ts";
 import { catchMutant } from "./catch-mutant.ts";
-import { MUTANTS } from "./mutants.ts";
+import { MUTANTS } from "./mutants/index.ts";
 import { FAULT_NAMES, scenarioOf } from "./scenario.ts";
 import { simulator } from "./simulate.ts";
 import { HAS_OLD_RELEASE } from "./world/old-release.ts";
@@ -10,16 +11,27 @@ const seedsUpTo = (last) => Array.from({ length: last }, (_, index) => index + 1
 
 const simulate = simulator();
 
-test("300 seeds of commands and faults break no guarantee", async () => {
+test("250 seeds of commands and faults, and every aimed scenario, break no guarantee", async () => {
   const [broken, struck] = [[], new Set()];
-  for (const seed of seedsUpTo(300)) {
+  for (const seed of seedsUpTo(ROUND).filter((one) => one <= 250 || aimedAt(one))) {
     const { violation, counts } = await simulate(scenarioOf(seed));
     if (violation) broken.push(`npm run simulate -- --seed ${seed}  # ${violation.rule}: ${violation.what}`);
     for (const [name, count] of Object.entries(counts)) if (count > 0) struck.add(name);
   }
   expect(broken).toEqual([]);
   expect([...struck]).toEqual(
-    expect.arrayContaining([...FAULT_NAMES, "attempts", "tallies", "probes", "catchUps"]),
+    expect.arrayContaining([
+      ...FAULT_NAMES,
+      "attempts",
+      "tallies",
+      "probes",
+      "catchUps",
+      "cancelled",
+      "erased",
+      "pauses",
+      "recovered",
+      "formatted",
+    ]),
   );
   expect(struck.has("upgrades")).toBe(HAS_OLD_RELEASE);
 }, 600_000);
@@ -42,5 +54,6 @@ test.each(["a new webhook must not exist", "a webhook is as it was read", "a rep
 );
 
 test("every mutant still finds the code that it takes out", () => {
-  for (const edits of Object.values(MUTANTS)) expect(() => applyEdits(edits[0].file, edits)).not.toThrow();
+  for (const edits of Object.values(MUTANTS))
+    for (const { file } of edits) expect(() => applyEdits(file, edits)).not.toThrow();
 });

@@ -5,8 +5,16 @@ import { isFinal } from "./checks/attempts.ts";
 import { checkAttemptLog } from "./checks/history.ts";
 import { Observer } from "./checks/observer.ts";
 import { checkNothingStuck, checkOutcome, checkSettings, RECOVERY_MS } from "./checks/outcome.ts";
-import { isLive } from "./checks/writes.ts";
-import { Users } from "./users.ts";
+import {
+  checkOutstandingList,
+  checkOutstandingStats,
+  checkRecoverCounts,
+  checkStandings,
+} from "./checks/outstanding.ts";
+import { checkPauseShown } from "./checks/pause.ts";
+import { isCancelled, isLive } from "./checks/siblings.ts";
+import { checkStopCounts } from "./checks/stops.ts";
+import { Desk } from "./desk.ts";
 import { HAS_OLD_RELEASE, loadOldRelease } from "./world/old-release.ts";
 import { loadProduct, MINIATURE } from "./world/product.ts";
 import { World, warmUp } from "./world/world.ts";
@@ -32,15 +40,29 @@ async function comeToRest(world, { forGood = false } = {}) {
   }
 }
 
+async function readJobs(world, users) {
+  const { observer } = world;
+  if (users.recoveries.length > 0)
+    checkRecoverCounts(observer, await world.request("GET", "/v1/jobs?tenant_key=acme"));
+  for (const stop of observer.stops.values()) {
+    const { status, body } = await world.request("GET", `/v1/jobs/${stop.key}`);
+    // A job is kept for a week.
+    if (status !== 404 || stop.finishedAt > observer.now - 6 * DAY_MS) checkStopCounts(observer, stop, body);
+  }
+}
+
 async function readHistory(world, users) {
-  const { observer, dice } = world;
-  await users.list({});
+  const { observer, dice, timeline, scenario } = world;
+  checkOutstandingList(observer, await users.outstanding());
+  checkStandings(observer, await users.list({}));
+  // Format 1's dead letters have only now been marked as recovered, and the index must show that.
+  if (world.oldRelease) await timeline.sleep(scenario.indexLagMs);
   await users.list({
     status: dice.pick(WEBHOOK_STATUSES.slice(0, 2)),
     pageSize: 3,
     page: dice.between(1, 3),
   });
-  await users.stats({});
+  checkOutstandingStats(observer, await users.stats({}));
   const webhook = dice.pick(observer.ofTenant().filter((one) => isLive(one, observer.now + MINUTE_MS)));
   if (!webhook) return;
   const answer = await world.request("GET", `/v1/webhooks/${webhook.key}/attempts?tenant_key=acme`);
@@ -50,7 +72,7 @@ async function readHistory(world, users) {
 /** Commands under faults; then the faults stop and the endpoints recover, and all must end well by itself. */
 async function story(world) {
   const { scenario, timeline, observer } = world;
-  const users = new Users(world);
+  const users = new Desk(world);
   await users.createTenant("acme");
   await Promise.all(scenario.subscriptions.map((subscription) => users.subscribe(subscription)));
 
@@ -74,6 +96,10 @@ async function story(world) {
   checkNothingStuck(observer);
   checkSettings(observer, await world.request("GET", "/v1/webhook-subscriptions?tenant_key=acme"));
 
+  if (observer.pause.changes.length > 1) {
+    checkPauseShown(observer, await world.request("GET", "/v1/tenants/acme"));
+    await users.resumeTenant({ always: true });
+  }
   for (const [which, { key }] of [...observer.subscriptions.values()].entries()) {
     const { status, deleted } = observer.storedSubscriptions.get(key);
     if (status === "DISABLED" && !deleted) await users.setStatus({ which, status: "ACTIVE" });
@@ -81,6 +107,7 @@ async function story(world) {
   await comeToRest(world);
   checkOutcome(observer, users);
   await readHistory(world, users);
+  await readJobs(world, users);
   if (world.dice.chance(0.2)) await comeToRest(world, { forGood: true });
 }
 
@@ -111,6 +138,11 @@ export function simulator(edits = []) {
       webhooks: webhooks.length,
       attempts: webhooks.reduce((sum, { requests }) => sum + requests.length, 0),
       upgrades: Number(oldRelease !== undefined),
+      cancelled: webhooks.filter(isCancelled).length,
+      erased: [...observer.events.keys()].filter((id) => observer.storedEvent(id)?.erasedAt).length,
+      pauses: observer.pause.changes.filter(({ value, confirmedAt }) => value && confirmedAt).length,
+      recovered: webhooks.filter(({ row }) => row.resolvedBy).length,
+      formatted: webhooks.filter(({ row }) => row.bodyVersion).length,
       ...observer.extras,
       tallies: observer.storedTallies,
       throughSdk: Number(scenario.realSdk),

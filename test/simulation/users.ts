@@ -5,11 +5,11 @@ import { Setting } from "./checks/setting.ts";
 import { publishEvents } from "./publisher.ts";
 
 const SUBSCRIPTIONS = "/v1/webhook-subscriptions";
-const ACME = "tenant_key=acme";
+export const ACME = "tenant_key=acme";
 
-const pick = (things, which) => things[which % things.length];
+export const pick = (things, which) => things[which % things.length];
 
-/** The platform and its tenant. Each public method is a command of a scenario, and uses only the API. */
+/** The platform and its tenant. Each command of a scenario is a method, and uses only the API. */
 export class Users {
   /** Tenants whose creation was acknowledged, and which nobody has deleted since. */
   tenants = [];
@@ -23,13 +23,13 @@ export class Users {
     this.observer = world.observer;
   }
 
-  /** Asks again after a 5xx, soon or much later, and may give up unless `always`. */
-  async insist(method, target, { lambdas = [], always = false, ...options } = {}) {
+  /** Asks again after a 5xx, soon or much later, and may give up unless `always`. With `once` it gives up at once. */
+  async insist(method, target, { lambdas = [], always = false, once = false, ...options } = {}) {
     const { dice, timeline } = this.world;
     for (;;) {
       const answer = await this.world.request(method, target, options);
       lambdas.push(answer.lambda);
-      if (answer.status < 500 || (!always && dice.chance(0.2))) return answer;
+      if (answer.status < 500 || once || (!always && dice.chance(0.2))) return answer;
       await timeline.sleep(
         dice.pick([10, SECOND_MS, SECOND_MS, 14 * SECOND_MS, 20 * SECOND_MS, 4 * MINUTE_MS]),
       );
@@ -37,7 +37,7 @@ export class Users {
   }
 
   /** Nobody uses a new setting while the old release may still answer. */
-  get #isUpgraded() {
+  get isUpgraded() {
     return !this.world.oldRelease || this.world.upgradedAt < this.observer.now - MINUTE_MS;
   }
 
@@ -51,7 +51,7 @@ export class Users {
     return url;
   }
 
-  #subscription(which) {
+  subscription(which) {
     return pick([...this.observer.subscriptions.values()], which);
   }
 
@@ -70,7 +70,7 @@ export class Users {
     next = undefined,
     ...newer
   }) {
-    const { maxConcurrency, catchUp = true } = this.#isUpgraded ? newer : {};
+    const { maxConcurrency, catchUp = true } = this.isUpgraded ? newer : {};
     const url = this.#newUrl(mood);
     const request = {
       always: true,
@@ -108,12 +108,13 @@ export class Users {
       eventTypes: new Setting(eventTypes),
       status: new Setting("not disabled"),
       exists: new Setting(true),
+      format: new Setting("reknock"),
     });
     const which = this.observer.subscriptions.size - 1;
     if (next) await this[next]({ which, mood: "down", verify: true });
   }
 
-  async #change(subscription, setting, value, method, body) {
+  async change(subscription, setting, value, method, body) {
     const { observer } = this;
     const change = subscription[setting].ask(value, observer.now);
     const target = `${SUBSCRIPTIONS}/${subscription.key}?${ACME}`;
@@ -133,19 +134,19 @@ export class Users {
   }
 
   setStatus({ which, status }) {
-    return this.#change(this.#subscription(which), "status", status, "PATCH", { status });
+    return this.change(this.subscription(which), "status", status, "PATCH", { status });
   }
 
   setUrl({ which, mood, verify, whilePinging = false }) {
     const url = this.#newUrl(mood);
     return Promise.all([
       whilePinging && this.ping({ which }),
-      this.#change(this.#subscription(which), "url", url, "PATCH", { url, verify }),
+      this.change(this.subscription(which), "url", url, "PATCH", { url, verify }),
     ]);
   }
 
   setEventTypes({ which, eventTypes }) {
-    return this.#change(this.#subscription(which), "eventTypes", eventTypes, "PATCH", {
+    return this.change(this.subscription(which), "eventTypes", eventTypes, "PATCH", {
       event_types: eventTypes,
     });
   }
@@ -153,21 +154,21 @@ export class Users {
   setLimits({ which, rateLimit, maxConcurrency }) {
     const body = { rate_limit: rateLimit ?? null, max_concurrency: maxConcurrency ?? null };
     return (
-      this.#isUpgraded &&
-      this.#change(this.#subscription(which), "limits", { rateLimit, maxConcurrency }, "PATCH", body)
+      this.isUpgraded &&
+      this.change(this.subscription(which), "limits", { rateLimit, maxConcurrency }, "PATCH", body)
     );
   }
 
   unsubscribe({ which }) {
-    return this.#change(this.#subscription(which), "exists", false, "DELETE", undefined);
+    return this.change(this.subscription(which), "exists", false, "DELETE", undefined);
   }
 
   ping({ which }) {
-    return this.insist("POST", `${SUBSCRIPTIONS}/${this.#subscription(which).key}/test?${ACME}`);
+    return this.insist("POST", `${SUBSCRIPTIONS}/${this.subscription(which).key}/test?${ACME}`);
   }
 
   setMood({ which, mood }) {
-    this.world.receivers.moods.set(this.#subscription(which).url.changes.at(-1).value, mood);
+    this.world.receivers.moods.set(this.subscription(which).url.changes.at(-1).value, mood);
   }
 
   /** An outage that catches a few events, and may not end cleanly. */
@@ -179,8 +180,9 @@ export class Users {
     await publish(1);
   }
 
-  publish({ type, via, count }) {
-    const events = Array.from({ length: count }, () => ({ id: this.#name("event"), type, sent: [] }));
+  publish({ type, via, count, reference = undefined }) {
+    const fields = { type, reference: this.isUpgraded ? reference : undefined };
+    const events = Array.from({ length: count }, () => ({ id: this.#name("event"), ...fields, sent: [] }));
     for (const event of events) this.observer.events.set(event.id, event);
     return publishEvents(this, events, via, 1);
   }
@@ -221,7 +223,9 @@ export class Users {
     if (!impatient || status !== 201 || lambda.harmed) return impatient;
     const [repeat] = await Promise.all([ask(), impatient]);
     const again = await ask();
-    const same = repeat.text === again.text || repeat.status !== 201 || again.status !== 201;
+    // A single webhook's answer has its payload, so it is made afresh each time.
+    const keptOf = ({ body, text }) => body?.webhook_key ?? text;
+    const same = keptOf(repeat) === keptOf(again) || repeat.status !== 201 || again.status !== 201;
     observer.require(same, "once", "The answer kept for an Idempotency-Key changed");
   }
 
@@ -244,7 +248,7 @@ export class Users {
       which,
     );
     const subscription =
-      this.observer.subscriptions.get(dead?.row.subscriptionKey) ?? this.#subscription(which);
+      this.observer.subscriptions.get(dead?.row.subscriptionKey) ?? this.subscription(which);
     const once = async () => {
       const target = `${SUBSCRIPTIONS}/${subscription.key}/recover?${ACME}`;
       const { status, lambda } = await this.insist("POST", target, { body: { since: "2027-01-01" } });
@@ -257,18 +261,20 @@ export class Users {
     const times = [since, until].map((which) => pick(this.observer.ofTenant(), which)?.createdAt);
     const [after, before] = times[0] > times[1] ? times.reverse() : times;
     const fields = {
-      subscription_key: this.#subscription(subscription)?.key,
+      subscription_key: this.subscription(subscription)?.key,
       created_after: after && formatTime(after),
       created_before: before && formatTime(before),
       ...more,
     };
     const query = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+    let answer;
     // A second reading uses the tallies that the first has stored.
     for (let stored = -1, readings = 0; stored < this.observer.storedTallies && readings < 2; readings++) {
       stored = this.observer.storedTallies;
-      const answer = await this.world.request("GET", `${path}?${ACME}&${new URLSearchParams(query)}`);
+      answer = await this.world.request("GET", `${path}?${ACME}&${new URLSearchParams(query)}`);
       if (answer.status < 500) check(this.observer, query, answer);
     }
+    return answer;
   }
 
   list({ status, type, page = 1, pageSize = 100, ...scope }) {

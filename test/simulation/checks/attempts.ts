@@ -64,7 +64,24 @@ function checkSchedule(observer, webhook, request, subscription) {
   if (request.isEarly) checkExtra(observer, webhook, request, subscription);
 }
 
-function checkBody(observer, { key, requests, row }, { body, eventId, isPing }) {
+/** A replay has the bytes of the webhook that it repeats, and any other the format that was current when it was made. */
+function checkFormat(observer, webhook, body, subscription) {
+  const { key, row, siblings, madeBy, storedAt } = webhook;
+  const original = siblings.find(({ id }) => id === row.replayOf);
+  if (original) {
+    const isSame = body === (original.requests[0]?.body ?? body);
+    return observer.require(isSame, "same body", `The replay ${key} has other bytes than its original`);
+  }
+  const during = (setting) => setting.during(madeBy.startedAt, storedAt);
+  const versions = during(subscription.format).flatMap((format) =>
+    format === "own" ? during(observer.formatVersion) : undefined,
+  );
+  const isCurrent = versions.includes(JSON.parse(body).version);
+  observer.require(isCurrent, "same body", `${key} is not in the format that it was made with`);
+}
+
+function checkBody(observer, webhook, { body, eventId, isPing }, subscription) {
+  const { key, requests, row } = webhook;
   const first = requests[0];
   const same = eventId === row.eventId && body === (first?.body ?? body);
   observer.require(same, "same body", `${key} changed its body or id between attempts`);
@@ -73,6 +90,7 @@ function checkBody(observer, { key, requests, row }, { body, eventId, isPing }) 
     .get(eventId)
     .sent.some(({ data }) => body.endsWith(`"event_data":${data}}`));
   observer.require(published, "same body", `${key} has a body that nobody published`);
+  checkFormat(observer, webhook, body, subscription);
 }
 
 /** What was settled before the Lambda began holds for every request that it makes. */
@@ -100,6 +118,6 @@ export function checkAttempt(observer, webhook, request) {
   // Its creation may not have been answered yet.
   if (!subscription) return;
   checkSchedule(observer, webhook, request, subscription);
-  checkBody(observer, webhook, request);
+  checkBody(observer, webhook, request, subscription);
   checkDestination(observer, webhook, request, subscription);
 }

@@ -7,7 +7,7 @@ const TAKES_EFFECT_MS = 2000;
 const isGoverned = ({ lambda, isTest }) => !lambda.isOld && !isTest && lambda.purpose !== "resend";
 
 /** The moment by which a request's sender must have known of a change. */
-const knewAt = ({ lambda, startedAt }) =>
+export const knewAt = ({ lambda, startedAt }) =>
   lambda.harmed ? lambda.startedAt : Math.max(lambda.startedAt, startedAt - TAKES_EFFECT_MS);
 
 /** The most generous value that a limit may have had while `requests` were being decided on. */

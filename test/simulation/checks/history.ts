@@ -1,5 +1,6 @@
 import { formatTime, HOUR_MS } from "../../../functions/model/time.ts";
 import { WEBHOOK_STATUSES } from "../../../functions/model/webhook.ts";
+import { mayLackPayload } from "./payloads.ts";
 
 /**
  * The webhooks that an answer must count, and those that it may. They differ only by rows that came, went or
@@ -43,10 +44,14 @@ export function checkList(observer, query, { body, text, lambda }) {
     (webhook, at) => found.may.includes(webhook) && !(listed[at - 1]?.id <= webhook.id),
   );
   observer.require(inOrder, "history", `${name} has a row that is wrong, doubled or out of order`);
-  for (const { key, requests, row } of listed) {
+  for (const { key, requests, row, event } of listed) {
     const shown =
       requests.length === 0 || text.includes(requests[0].body) || row.expiresAt <= observer.now + 1000;
-    observer.require(shown, "same body", `${name} does not show the delivered body of ${key}`);
+    observer.require(
+      shown || mayLackPayload(observer, event),
+      "same body",
+      `${name} does not show the delivered body of ${key}`,
+    );
   }
   if (found.must.length < found.may.length) return;
   const skip = (query.page - 1) * query.page_size;

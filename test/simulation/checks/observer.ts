@@ -1,11 +1,17 @@
 import { createdAtOf, webhookKeyOf } from "../../../functions/model/ids.ts";
 import { decodeItem } from "../../../functions/store/items.ts";
-import { checkAttempt } from "./attempts.ts";
+import { checkAttempt, isFinal } from "./attempts.ts";
 import { checkFlow } from "./flow.ts";
+import { checkNotPaused } from "./pause.ts";
+import { checkPayloadWrite } from "./payloads.ts";
 import { checkRunnerIsDue, checkSender } from "./runner.ts";
+import { Setting } from "./setting.ts";
+import { checkCancelled, checkNotMadeAgain, checkNotStopped, noteStop } from "./stops.ts";
 import { checkEventWrite, checkJobWrite, checkSubscriptionWrite, checkWebhookWrite } from "./writes.ts";
 
 const decode = (item) => Object.assign(decodeItem(item), { v: Number(item.v.N) });
+
+const tenantIdOf = ({ pk }) => pk.S.split("#")[1];
 
 /** Keeps the record of what really happened, and checks each thing as it happens. */
 export class Observer {
@@ -21,6 +27,10 @@ export class Observer {
   subscriptions = new Map();
   /** What publishers sent and were told, by `event_id`. */
   events = new Map();
+  /** The jobs of cancellations and erasures, by key. */
+  stops = new Map();
+  pause = new Setting(0);
+  formatVersion = new Setting(undefined);
   pings = [];
   /** Of every event that was ever stored, by id. */
   eventExpiry = new Map();
@@ -30,6 +40,9 @@ export class Observer {
   extras = { probes: 0, catchUps: 0 };
   storedTallies = 0;
   #byId = new Map();
+  /** By tenant id and `event_id`. An id that is used again after its retention gets a new record. */
+  #storedEvents = new Map();
+  #acmeId = undefined;
 
   constructor(world) {
     this.world = world;
@@ -51,6 +64,41 @@ export class Observer {
     return [...this.webhooks.values()].filter(({ row }) => row.tenantKey === "acme");
   }
 
+  /** The record of the tenant's latest event of this id. */
+  storedEvent(id) {
+    return this.#storedEvents.get(`${this.#acmeId} ${id}`);
+  }
+
+  #eventWritten(before, after, lambda) {
+    if (after) this.eventExpiry.set(after.sk.S, Number(after.expiresAt.N));
+    if (before?.plan) checkEventWrite(this, before, after, lambda);
+    if (!after?.plan) return;
+    const row = decode(after);
+    const { sk: id, plan, type, occurredAt, references = [] } = row;
+    const name = `${tenantIdOf(after)} ${id}`;
+    if (!before || this.#storedEvents.get(name).row.occurredAt !== occurredAt) {
+      const tenantKey = tenantIdOf(after) === this.#acmeId ? "acme" : undefined;
+      const facts = { id, plan, type, reference: references[0], tenantKey };
+      this.#storedEvents.set(name, { ...facts, storedAt: this.now, siblings: new Map(), markedAt: {} });
+    }
+    const event = Object.assign(this.#storedEvents.get(name), { row });
+    for (const key in row.cancelled) event.markedAt[key] ??= this.now;
+    const marks = row.erasedAt
+      ? "erased"
+      : Object.keys(row.cancelled ?? {}).map((key) => `stopped for ${key.slice(0, 8)}`);
+    if (marks.length > 0) this.world.note(lambda, `stores ${id} ${marks}`);
+  }
+
+  /** Gives a new webhook its event's record, and its place among its siblings. */
+  #join(webhook, item) {
+    const { eventId, subscriptionKey } = item;
+    const event = this.#storedEvents.get(`${tenantIdOf(item)} ${eventId.S}`);
+    const siblings = event.siblings.get(subscriptionKey.S) ?? [];
+    event.siblings.set(subscriptionKey.S, siblings);
+    siblings.push(Object.assign(webhook, { event, siblings }));
+    checkNotMadeAgain(this, webhook);
+  }
+
   #webhookWritten(id, after, lambda) {
     if (!this.#byId.has(id)) {
       if (!after) return;
@@ -65,11 +113,14 @@ export class Observer {
       };
       this.#byId.set(id, record);
       this.webhooks.set(key, record);
+      this.#join(record, after);
     }
     const webhook = this.#byId.get(id);
     const row = after && decode(after);
     if (this.world.trace) {
-      const flags = ["held", "leaseUntil", "replayOf", "replayId"].filter((flag) => row?.[flag]);
+      const flags = ["held", "leaseUntil", "replayOf", "replayId", "superseded", "resolvedBy"].filter(
+        (flag) => row?.[flag],
+      );
       const due = row?.dueAt ? `due in ${row.dueAt - this.now} ms` : "";
       const state = row
         ? [row.eventId, row.status, row.failures, row.failureReason, due, ...flags]
@@ -79,10 +130,18 @@ export class Observer {
     if (row?.held && !webhook.row?.held)
       webhook.heldAt = Math.min(lambda.startedAt, webhook.row?.dueAt ?? this.now);
     checkWebhookWrite(this, webhook, row, lambda);
+    if (row?.leaseUntil !== webhook.row?.leaseUntil) webhook.leasedBy = lambda;
+    // Format 1's timer for it is still to come, when all that has changed is that a replay has superseded it.
+    webhook.hasOldTimer = row?.v === 1 || (webhook.row?.v === 1 && row?.superseded && !row.leaseUntil);
     if (row?.status === "failed") webhook.failedAt ??= this.now;
+    if (row?.failureReason === "exhausted") webhook.wasExhausted = true;
+    const isCancellation = row?.failureReason === "cancelled" && webhook.row?.failureReason !== "cancelled";
+    if (row && isFinal(row) && (isCancellation || !webhook.endedAt))
+      Object.assign(webhook, { endedAt: this.now, endedBy: lambda });
     if (lambda?.purpose === "resend" && row?.status === "on_queue") webhook.resentAt = this.now;
-    Object.assign(webhook, { row: row ?? webhook.row, gone: !row, writtenAt: this.now, writtenBy: lambda });
+    Object.assign(webhook, { row: row ?? webhook.row, gone: !row, writtenAt: this.now });
     if (!row) return;
+    if (isCancellation) checkCancelled(this, webhook);
     const answeredAt = lambda.harmed ? 0 : (webhook.requests.at(-1)?.endedAt ?? 0);
     webhook.decidedAt = Math.min(Math.max(lambda.startedAt, answeredAt), this.now);
     checkRunnerIsDue(this, row.subscriptionKey, [webhook]);
@@ -109,15 +168,23 @@ export class Observer {
       case "W":
         return after?.movedTo || repeated ? undefined : this.#webhookWritten(sk.S, after, lambda);
       case "E":
-        if (after) this.eventExpiry.set(sk.S, Number(after.expiresAt.N));
-        return before?.plan && checkEventWrite(this, before, after, lambda);
+        return this.#eventWritten(before, after, lambda);
+      case "D":
+        this.world.note(
+          lambda,
+          `stores the payload of ${sk.S} ${after ? `for ${after.expiresAt.N - this.now} ms` : "deleted"}`,
+        );
+        return after && checkPayloadWrite(this, after);
+      case "T":
+        if (pk.S === "T#acme") this.#acmeId = after.space.S;
+        return;
       case "S": {
         if (!after) return;
         const stored = decode(after);
         const { status, deleted, url, health, load, outbox = stored.chores } = stored;
         this.world.note(
           lambda,
-          `stores ${url} ${deleted ? "deleted" : status} ${outbox.map(({ kind }) => kind)} ${this.world.trace && JSON.stringify([health, load])}`,
+          `stores ${url} ${deleted ? "deleted" : status}${stored.pausedUntil ? " paused" : ""} ${outbox.map(({ kind }) => kind)} ${this.world.trace && JSON.stringify([health, load])}`,
         );
         checkSubscriptionWrite(this, this.storedSubscriptions.get(sk.S), stored, lambda);
         this.storedSubscriptions.set(sk.S, stored);
@@ -127,9 +194,10 @@ export class Observer {
         return this.#runnerWritten(sk.S, after, lambda);
       case "J":
         checkJobWrite(this, before, after);
+        if (after?.kind.S === "cancel") noteStop(this, sk.S, decode(after), lambda);
         return this.world.note(
           lambda,
-          `stores job ${sk.S} pass ${after?.pass.N} ${after?.dueAt ? "" : "done"}`,
+          `stores job ${after?.kind.S} ${sk.S} pass ${after?.pass.N} ${after?.dueAt ? "" : "done"}`,
         );
       case "C":
         this.storedTallies++;
@@ -149,6 +217,8 @@ export class Observer {
     Object.assign(request, { subscriptionKey, isTest: isPing && webhook !== undefined });
     if (!this.requests.has(subscriptionKey)) this.requests.set(subscriptionKey, []);
     if (webhook) checkAttempt(this, webhook, request);
+    if (webhook) checkNotStopped(this, webhook, request);
+    checkNotPaused(this, request);
     checkFlow(this, request);
     checkSender(this, request);
     webhook?.requests.push(request);
@@ -163,7 +233,7 @@ export class Observer {
       return;
     }
     this.require(
-      lambda.harmed && line.includes('"error":"Unavailable'),
+      lambda.harmed && /"error":"(Unavailable|Error: The count did not catch up)/.test(line),
       "no faults",
       `A handler logged ${line}`,
     );
@@ -173,8 +243,8 @@ export class Observer {
     if (lambda.harmed) return;
     const leases = [...this.runners.values()].some(({ holder }) => holder === lambda);
     this.require(!leases, "no faults", "A healthy Lambda ended with a runner's lease");
-    for (const { key, row, writtenBy, gone } of this.webhooks.values()) {
-      const abandoned = writtenBy === lambda && row.leaseUntil !== undefined && !gone;
+    for (const { key, row, leasedBy, gone } of this.webhooks.values()) {
+      const abandoned = leasedBy === lambda && row.leaseUntil !== undefined && !gone;
       this.require(!abandoned, "no faults", () => `A healthy Lambda ended with its lease on ${key} unused`);
     }
   }

@@ -1,5 +1,8 @@
 import { MINUTE_MS } from "../../../functions/model/time.ts";
 import { isFinal } from "./attempts.ts";
+import { checkPayloads } from "./payloads.ts";
+import { isCancelled } from "./siblings.ts";
+import { mayBeStopped } from "./stops.ts";
 
 const matches = (types, type) =>
   types.some((pattern) => (pattern.endsWith("*") ? type.startsWith(pattern.slice(0, -1)) : pattern === type));
@@ -8,14 +11,23 @@ const matches = (types, type) =>
 export const RECOVERY_MS = 35 * MINUTE_MS;
 
 export function checkNothingStuck(observer) {
+  const pauseHasJustEnded = observer.pause.changes.some(
+    ({ value }) => value <= observer.now && value > observer.now - RECOVERY_MS,
+  );
   for (const key of observer.subscriptions.keys()) {
-    const { url, status, deleted } = observer.storedSubscriptions.get(key);
-    observer.require(deleted || status !== "PENDING", "nothing stuck", `${url} works, and is still PENDING`);
+    const { url, status, deleted, pausedUntil } = observer.storedSubscriptions.get(key);
+    const wasPaused = pausedUntil || pauseHasJustEnded;
+    observer.require(
+      deleted || wasPaused || status !== "PENDING",
+      "nothing stuck",
+      `${url} works, and is still PENDING`,
+    );
   }
   for (const { key, row, gone, createdAt, writtenAt } of observer.webhooks.values()) {
     if (gone || isFinal(row)) continue;
-    const { status, deleted } = observer.storedSubscriptions.get(row.subscriptionKey);
-    const stranded = row.held && (deleted || status !== "DISABLED") && writtenAt < observer.now - MINUTE_MS;
+    const { status, deleted, pausedUntil } = observer.storedSubscriptions.get(row.subscriptionKey);
+    const isHeld = status === "DISABLED" || pausedUntil || pauseHasJustEnded;
+    const stranded = row.held && (deleted || !isHeld) && writtenAt < observer.now - MINUTE_MS;
     observer.require(!stranded, "nothing stuck", `${key} is in its queue for no reason`);
     const dueAt = row.dueAt ?? createdAt + observer.world.product.MAX_HOLD_MS;
     observer.require(dueAt > observer.now - 6 * MINUTE_MS, "nothing stuck", `${key} is long overdue`);
@@ -48,7 +60,7 @@ function checkEvent(observer, event, webhooks) {
         during(subscription.eventTypes).every((types) => matches(types, type));
       const stored = made.some(({ storedAt }) => storedAt <= acknowledgedAt);
       observer.require(
-        stored || !due,
+        stored || !due || mayBeStopped(observer, observer.storedEvent(id)),
         "nothing lost",
         `${id} was acknowledged with no webhook for ${subscription.key}`,
       );
@@ -80,7 +92,7 @@ function checkReplays(observer, { recoveries, replayRequests }) {
   }
   for (const { subscription, askedAt } of recoveries) {
     if (subscription.exists.during(askedAt, observer.now).includes(false)) continue;
-    for (const { key, row, failedAt, createdAt } of webhooks) {
+    for (const { key, row, event, failedAt, createdAt } of webhooks) {
       const dead = failedAt < askedAt && createdAt < askedAt - observer.world.skewMs && !row.ping;
       if (row.subscriptionKey !== subscription.key || !dead || row.expiresAt < askedAt + 2 * RECOVERY_MS)
         continue;
@@ -91,7 +103,11 @@ function checkReplays(observer, { recoveries, replayRequests }) {
           other.row.subscriptionKey === subscription.key &&
           !(other.failedAt < askedAt),
       );
-      observer.require(covered, "recovered", `Recover passed over the dead letter ${key}`);
+      observer.require(
+        covered || mayBeStopped(observer, event),
+        "recovered",
+        `Recover passed over the dead letter ${key}`,
+      );
     }
   }
 }
@@ -103,7 +119,7 @@ function checkNotices(observer) {
       .ofTenant()
       .filter(({ row }) => row.subscriptionKey === subscription.key && row.status === "failed" && !row.ping);
     if (dead.length > 5 || observer.storedSubscriptions.get(subscription.key).deleted) continue;
-    for (const { key } of dead)
+    for (const { key } of dead.filter((webhook) => !isCancelled(webhook)))
       observer.require(
         observer.eventExpiry.has(`failed_${key}`),
         "announced",
@@ -142,11 +158,12 @@ export function checkOutcome(observer, users) {
   for (const event of observer.events.values()) checkEvent(observer, event, byEvent.get(event.id) ?? []);
   checkReplays(observer, users);
   checkNotices(observer);
+  checkPayloads(observer);
 
   const items = [...observer.world.dynamodb.table.items()];
   const tenants = items.filter(({ pk }) => pk.S.startsWith("T#"));
   const spaces = new Set(["platform", ...tenants.map(({ space }) => space.S)]);
-  const left = items.find(({ pk }) => !pk.S.startsWith("T#") && !spaces.has(pk.S.split("#")[1]));
+  const left = items.find(({ pk }) => !/^[TF]#/.test(pk.S) && !spaces.has(pk.S.split("#")[1]));
   observer.require(!left, "erased", () => `A deleted tenant left ${left.pk.S} ${left.sk.S}`);
   const routes = tenants.flatMap((tenant) => tenant.routes.L.map(({ M }) => M.subscriptionKey.S));
   const dangling = routes.find((key) => observer.storedSubscriptions.get(key).deleted);

@@ -4,10 +4,12 @@ const ON_TIME_MS = 2000;
 /** A retry's announcement is dated back by up to this much. */
 const BACKDATING_MS = 15_000;
 
-export const isOnHold = ({ status, health }) => status !== "ACTIVE" || health.outage?.down === true;
+const isOnHold = ({ status, health, pausedUntil }) =>
+  status !== "ACTIVE" || health.outage?.down || pausedUntil;
 
 /** First attempts, test pings and whatever format 1 left have timers of their own. */
-const waitsForRunner = ({ row, gone }) => !gone && !isFinal(row) && !row.fresh && !row.ping && row.v > 1;
+const waitsForRunner = ({ row, gone, hasOldTimer }) =>
+  !gone && !isFinal(row) && !row.fresh && !row.ping && !hasOldTimer;
 
 /** When a webhook must next be sent, moved to the queue or failed. */
 function neededAt({ world }, { row, createdAt }, runner, subscription) {

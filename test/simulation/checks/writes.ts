@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { gapsOf, isFinal, succeeded } from "./attempts.ts";
+import { wasPausedInHold } from "./pause.ts";
+import { isLive } from "./siblings.ts";
 
 const ON_TIME_MS = 2000;
-
-export const isLive = ({ gone, row }, at) => !gone && !(row.expiresAt <= at);
 
 /** The soonest that a webhook in the queue may fail. */
 const holdEndsAt = ({ world }, { heldAt, createdAt }, { failures }) =>
@@ -17,7 +17,11 @@ function checkFailure(observer, webhook, row) {
     exhausted: () =>
       row.failures === (row.ping ? 1 : gapsOf(subscription ?? stored).length + 1) &&
       new Set(requests.map(({ number }) => number)).size === row.failures + (row.extras ?? 0),
-    held_too_long: () => observer.now >= holdEndsAt(observer, webhook, row),
+    held_too_long: () =>
+      observer.now >= holdEndsAt(observer, webhook, row) &&
+      !(subscription && wasPausedInHold(observer, subscription)),
+    // Whether anyone asked for it is checked with the cancellations.
+    cancelled: () => true,
     subscription_deleted: () => stored.deleted || row.tenantKey !== "acme",
   }[row.failureReason];
   observer.require(deserved?.(), "fair failure", `${key} failed as ${row.failureReason} without cause`);
@@ -86,7 +90,9 @@ function checkOnTime(observer, webhook, row) {
   }
   if (!row.held || row.leaseUntil) return;
   world.timeline.after(allowedMs + ON_TIME_MS, () => {
-    const { status, statusChangedAt, deleted } = observer.storedSubscriptions.get(row.subscriptionKey);
+    const { status, statusChangedAt, deleted, pauseVersion } = observer.storedSubscriptions.get(
+      row.subscriptionKey,
+    );
     const limited = observer.subscriptions
       .get(row.subscriptionKey)
       ?.limits.changes.some(({ value }) => value.rateLimit ?? value.maxConcurrency);
@@ -94,7 +100,12 @@ function checkOnTime(observer, webhook, row) {
       (request) => succeeded(request) && request.endedAt - request.startedAt <= 300,
     );
     const free =
-      status === "ACTIVE" && !deleted && statusChangedAt <= now + ON_TIME_MS && limited === false && easy;
+      status === "ACTIVE" &&
+      !deleted &&
+      !pauseVersion &&
+      statusChangedAt <= now + ON_TIME_MS &&
+      limited === false &&
+      easy;
     observer.require(
       webhook.row !== row || !free,
       "on time",
@@ -138,6 +149,9 @@ export function checkEventWrite(observer, before, after, lambda) {
   if (lambda && !after) return;
   const soon = now + world.skewMs;
   const id = before.sk.S;
+  const asked = () =>
+    [...observer.stops.values()].some(({ selector }) => selector.erases && selector.eventIds[0] === id);
+  observer.require(!after?.erasedAt || asked(), "only what was asked", `The event ${id} was erased`);
   if (after?.occurredAt.N === before.occurredAt.N && isDeepStrictEqual(after.plan, before.plan)) {
     const until = Number(after.expiresAt.N);
     const misled = observer.ofTenant().find(({ row }) => row.eventId === id && row.bodyUntil > until);
@@ -169,8 +183,8 @@ function checkBlame(observer, after, lambda) {
   const gone = observer.requests.get(key)?.some((request) => request.status === 410 && request.url === url);
   const policyMs = 1000 * gapsOf(after).reduce((sum, gap) => sum + gap, 0);
   const spent = health.outage?.down && observer.now + observer.world.skewMs - health.outage.since >= policyMs;
-  const exhausted = [...observer.webhooks.values()].some(({ row, requests }) => {
-    if (row.subscriptionKey !== key || row.failureReason !== "exhausted" || row.ping) return false;
+  const exhausted = [...observer.webhooks.values()].some(({ row, requests, wasExhausted }) => {
+    if (row.subscriptionKey !== key || !wasExhausted || row.ping) return false;
     const first = requests.findLast(
       ({ isExtra, number }) =>
         !isExtra && number === (requests.find((one) => one.isExtra === false)?.number ?? 1),
@@ -209,9 +223,8 @@ function checkDown(observer, after, lambda) {
 }
 
 export function checkJobWrite(observer, before, after) {
-  if (before?.kind.S !== "recover" || !after) return;
-  const onward =
-    Number(after.replayed.N) >= Number(before.replayed.N) && (after.finishedAt || !before.finishedAt);
+  if (!before || !after) return;
+  const onward = Number(after.pass.N) >= Number(before.pass.N) && (after.finishedAt || !before.finishedAt);
   observer.require(onward, "recovered", `The progress of job ${after.sk.S} went backwards`);
 }
 
@@ -220,6 +233,11 @@ export function checkSubscriptionWrite(observer, before, after, lambda) {
     after.deleted || !before?.deleted,
     "current settings",
     `${after.url} came back from deletion`,
+  );
+  observer.require(
+    !(after.pauseVersion < before?.pauseVersion),
+    "paused",
+    `${after.url} went back to an older pause`,
   );
   if (lambda.isOld) return;
   if (before?.status === "ACTIVE" && after.status === "ERROR") checkBlame(observer, after, lambda);

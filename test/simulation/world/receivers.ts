@@ -51,7 +51,7 @@ export class Receivers {
     });
 
     const failure = answered
-      ? { code: "http_status", message: `HTTP ${status}`, retryAfterMs }
+      ? { code: "http_status", message: `HTTP ${status}`, retryAfterMs, responseBody: text }
       : { code: "timeout", message: "Timed out" };
     const answer = answered && status < 300 ? { status } : { status: answered ? status : undefined, failure };
     const startedAt = lambda.clock.now();

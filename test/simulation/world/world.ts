@@ -73,7 +73,11 @@ export class World {
     oldRelease?.product.beginRun(new Dice(scenario.dice + 1), this.timeline);
     this.dice = new Dice(scenario.dice);
     product.beginRun(new Dice(~scenario.dice), this.timeline);
-    this.config = { ...base.runtime.config, retentionDays: scenario.retentionHours / 24 };
+    this.config = {
+      ...base.runtime.config,
+      retentionDays: scenario.retentionHours / 24,
+      payloadRetentionDays: scenario.payloadHours && scenario.payloadHours / 24,
+    };
     this.network = new Network(this);
     this.receivers = new Receivers(this);
     this.queues = new Queues(this);

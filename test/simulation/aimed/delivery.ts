@@ -1,24 +1,7 @@
-import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../../functions/model/time.ts";
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../../../functions/model/time.ts";
+import { after, crash, endpoint, publish, times, wait } from "./commands.ts";
 
-// Short scenarios, each aimed at a race that commands drawn at random reach too seldom. The seed still decides
-// every delay and fault. Add new ones at the end, since a scenario's place gives it its seeds.
-
-const endpoint = (mood, retryPolicy, more = {}) => ({
-  mood,
-  retryPolicy,
-  eventTypes: ["*"],
-  verify: false,
-  timeoutSeconds: 5,
-  ...more,
-});
-const after = (afterMs, name, fields = {}) => ({ do: name, afterMs, which: 0, ...fields });
-const publish = (afterMs, count = 1, via = "batch") =>
-  after(afterMs, "publish", { type: "payment.settled", via, count });
-const crash = (afterMs, name) => after(afterMs, "crash", { name });
-const wait = (afterMs) => after(afterMs, "stats");
-const times = (count, ...items) => Array.from({ length: count }, () => items).flat();
-
-export const AIMED = [
+export const DELIVERY = [
   {
     aim: "retries come sooner than the index shows them",
     indexLagMs: 30 * SECOND_MS,
@@ -175,5 +158,11 @@ export const AIMED = [
     faults: { slowCall: 0.2 },
     subscriptions: times(4, endpoint("healthy", [])),
     commands: times(2, publish(MINUTE_MS, 1, "async")),
+  },
+  {
+    aim: "a retry of format 1 is resent by a request that dies",
+    upgradeAt: 1,
+    subscriptions: [endpoint("picky", [1000])],
+    commands: [publish(0), wait(SECOND_MS), after(2 * MINUTE_MS, "resend", { times: 1 }), crash(70, "api")],
   },
 ];

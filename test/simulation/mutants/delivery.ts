@@ -1,22 +1,8 @@
-// Each takes one condition, or one check that guards a write, out of the product's text as it is loaded.
+import { ALWAYS, changes, clause, creates, edit, NEVER, overwritten } from "./edits.ts";
 
-/** Conditions that DynamoDB accepts, and that always or never hold. */
-const ALWAYS = "attribute_exists(pk) OR attribute_not_exists(pk)";
-const NEVER = "attribute_exists(never)";
-
-const edit = (file, from, to) => [{ file, from, to }];
 const RUNNER = (name) => `dispatch/runner/${name}.ts`;
-const clause = (name, to) => edit("store/revisions.ts", new RegExp(`(const ${name} = ).*;`), `$1"${to}";`);
 
-/** `swap` keeps its condition for every item but those of one kind. */
-const unguarded = (test) =>
-  edit("store/revisions.ts", "unchangedSince(record.rev, rev)", `${test} ? undefined : $&`);
-const creates = (prefix) => unguarded(`!record.rev && toItem(next).pk[0] === "${prefix}"`);
-const changes = (prefix) => unguarded(`record.rev && toItem(next).pk[0] === "${prefix}"`);
-const overwritten = (prefix) =>
-  edit("store/revisions.ts", "{ expression, values:", `item.pk[0] === "${prefix}" ? undefined : $&`);
-
-export const MUTANTS = {
+export const DELIVERY = {
   "a new webhook must not exist": creates("W"),
   "a webhook is as it was read": changes("W"),
   "a new subscription must not exist": creates("S"),
@@ -57,13 +43,13 @@ export const MUTANTS = {
     "true",
   ),
   "a stale plan moves to a new id": edit(
-    "publish/create-webhooks.ts",
+    "model/webhook.ts",
     /(const PLAN_GOES_STALE_MS = ).*;/,
     "$1Infinity;",
   ),
   "a dead letter is given one replay": edit("publish/replay.ts", "&& !webhook.replayId", ""),
   "an event outlives its webhooks": edit("store/webhooks.ts", "bodyExtension(webhook, now)", "undefined"),
-  "only the settled past is tallied": edit("history/count.ts", /(const SETTLED_AFTER_MS = ).*;/, "$1 0;"),
+  "only the settled past is tallied": edit("model/webhook.ts", /(const SETTLED_AFTER_MS = ).*;/, "$1 0;"),
   "a first attempt under way is not tallied": edit("history/count.ts", "traceable = false", ""),
 
   "a new runner must not exist": creates("Q"),
@@ -91,7 +77,7 @@ export const MUTANTS = {
     "false",
   ),
   "a runner looks again for an announced webhook that is not stored yet": edit(
-    RUNNER("deliver"),
+    RUNNER("keep"),
     "if (announced) backlog.expectUnnamed(now);",
     "",
   ),
@@ -102,7 +88,7 @@ export const MUTANTS = {
     "[]",
   ),
   "a runner comes back for a leased webhook": edit(
-    RUNNER("deliver"),
+    RUNNER("keep"),
     "backlog.addTimed({ id, dueAt: leaseEnd })",
     "{}",
   ),
@@ -111,7 +97,7 @@ export const MUTANTS = {
     "else this.again.add(id);",
     "",
   ),
-  "a runner leaves a leased webhook alone": edit(RUNNER("deliver"), "leasedUntil(webhook, now)", "undefined"),
+  "a runner leaves a leased webhook alone": edit(RUNNER("keep"), "leasedUntil(webhook, now)", "undefined"),
   "a runner checks that a retry is due": edit(RUNNER("deliver"), "idle.retryAt > call.clock.now()", "false"),
   "a runner stays due while it holds webhooks": edit(
     RUNNER("step"),
@@ -151,5 +137,6 @@ export const MUTANTS = {
     "{ ...cleanHealth(subscription, now), pingFailedAt: now }",
     "{}",
   ),
+  "a resend tells the runner": edit("dispatch/announce.ts", " && !belongsToRunner(webhook);", ";"),
   "format 1's timers wake a runner": edit("store/format-1.ts", "outbox: nextPing ?", "outbox: false ?"),
 };
