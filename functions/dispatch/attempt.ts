@@ -1,5 +1,6 @@
 import { together } from "../async/together.ts";
-import { type Presentation, sendWebhook } from "../destinations/http/signed-request.ts";
+import { sendWebhook } from "../destinations/send.ts";
+import type { Presentation } from "../destinations/signed-message.ts";
 import { openForRequests } from "../endpoints/credentials.ts";
 import { bodyFormatOf, formatOf } from "../endpoints/formats.ts";
 import { noteAttempt, noteTestPing } from "../endpoints/health.ts";

@@ -287,7 +287,7 @@ export function settle(webhook: Webhook, { outcome, trigger, retryPolicy }: Sett
   const retryAfterMs = retryAfterOf(failure);
   const notBefore = retryAfterMs > 0 ? endedAt + retryAfterMs : undefined;
   const from = idleStateOf(webhook);
-  if (from && (isExtra(trigger) || (isOurFault(outcome) && !webhook.ping))) {
+  if (from && !failure.isFinal && (isExtra(trigger) || (isOurFault(outcome) && !webhook.ping))) {
     return {
       ...tried,
       extras: (webhook.extras ?? 0) + 1,
@@ -302,7 +302,7 @@ export function settle(webhook: Webhook, { outcome, trigger, retryPolicy }: Sett
     firstAttemptAt: webhook.firstAttemptAt ?? startedAt,
     caughtUpAt: undefined,
   };
-  const gapMs = webhook.ping ? undefined : nextGapMs(retryPolicy, failures, retryAfterMs);
+  const gapMs = webhook.ping || failure.isFinal ? undefined : nextGapMs(retryPolicy, failures, retryAfterMs);
   if (gapMs === undefined) return fail(counted, "exhausted", endedAt);
   return { ...counted, state: { kind: "retrying", retryAt: endedAt + gapMs, notBefore } };
 }

@@ -76,6 +76,7 @@ export const webhookRoutes: Route[] = [
         requireSubscription(call, tenant, webhook.subscriptionKey),
         readEvent(call.table, tenant.id, webhook.eventId),
       ]);
+      if (subscription.type) throw new ApiError("wrongType", subscription.type);
       const message = requirePayload(call, event);
       const presentation = await presentationOf(call, { webhook, subscription });
       const webhookKey = webhookKeyOf(webhook.id);

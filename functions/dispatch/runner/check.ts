@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { together } from "../../async/together.ts";
-import { sendWebhook } from "../../destinations/http/signed-request.ts";
+import { sendWebhook } from "../../destinations/send.ts";
 import { noteCheck } from "../../endpoints/health.ts";
 import { afterProbe, wantsPing, withoutPing } from "../../model/checks.ts";
 import { pingFor } from "../../model/event.ts";
