@@ -41,6 +41,11 @@ export function words(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(",").map(word)];
 }
 
+/** For a flag that may be repeated, whose values may hold commas. */
+export function each(text: string, earlier: string[] = []): string[] {
+  return [...earlier, word(text)];
+}
+
 const UNIT_MS: Record<string, number> = { "": SECOND_MS, s: SECOND_MS, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 
 export function durationMs(text: string): number | undefined {
@@ -54,14 +59,17 @@ export function seconds(text: string): number {
   throw new InvalidArgumentError("It must be a duration, such as 90s, 15m, 2h or 1d.");
 }
 
-/** A time as the API reads it, or a duration before now. A bare number could be a year, so it is neither. */
-export function time(bareDate: "start" | "end"): Reader<string> {
+/** A time as the API reads it, or a duration from now. A bare number could be a year, so it is neither. */
+export function time(bareDate: "start" | "end", durationIs: "ago" | "ahead" = "ago"): Reader<string> {
   return (text) => {
-    const agoMs = /[a-z]\s*$/i.test(text) ? durationMs(text) : undefined;
-    const at = agoMs === undefined ? parseTime(text, bareDate) : Math.max(0, Date.now() - agoMs);
+    const ms = /[a-z]\s*$/i.test(text) ? durationMs(text) : undefined;
+    const at =
+      ms === undefined
+        ? parseTime(text, bareDate)
+        : Math.max(0, Date.now() + (durationIs === "ago" ? -ms : ms));
     if (at !== undefined) return formatTime(at);
     throw new InvalidArgumentError(
-      "It must be like 2026-05-05T13:22:01Z or 2026-05-05, or an age like 2h or 7d.",
+      "It must be like 2026-05-05T13:22:01Z or 2026-05-05, or a duration like 2h or 7d.",
     );
   };
 }

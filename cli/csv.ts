@@ -1,4 +1,5 @@
 import { stringify } from "../client/index.ts";
+import { syntaxOf } from "../functions/model/format/escaping.ts";
 import { plain, terminalJson, write } from "./output.ts";
 import type { Webhook } from "./webhooks.ts";
 
@@ -33,7 +34,13 @@ function writeRow(cells: string[]): Promise<void> {
   return write(`${cells.map(csvCell).join(",")}\r\n`);
 }
 
-/** The payload is the whole delivered body. It begins with a brace, so no spreadsheet takes it for a number. */
+/** The delivered body. The API gives one that is not JSON as a string, and null for one that is gone. */
+function bodyOf({ webhook_data, content_type, erased_at, payload_expired }: Webhook): string {
+  if (erased_at || payload_expired) return "";
+  const json = stringify(webhook_data ?? null);
+  return content_type && syntaxOf(content_type) !== "json" ? String(JSON.parse(json)) : json;
+}
+
 export async function writeCsv(webhooks: AsyncGenerator<Webhook>, withData: boolean): Promise<void> {
   // A refusal should leave no header behind.
   let next = await webhooks.next();
@@ -41,7 +48,7 @@ export async function writeCsv(webhooks: AsyncGenerator<Webhook>, withData: bool
   for (; !next.done; next = await webhooks.next()) {
     const webhook = next.value;
     const cells = FIELDS.map((field) => plain(String(webhook[field] ?? "")));
-    const body = stringify(webhook.webhook_data ?? null);
+    const body = bodyOf(webhook);
     await writeRow(withData ? [...cells, process.stdout.isTTY ? terminalJson(body) : body] : cells);
   }
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ReknockClient, ReknockError } from "../client/index.ts";
+import type { ReknockClient } from "../client/index.ts";
 import { formatTime, parseTime, SECOND_MS } from "../functions/model/time.ts";
 import type { Context } from "./context.ts";
+import { unlessMissing } from "./missing.ts";
 import { aligned, cellsOf, print, printJsonLine } from "./output.ts";
 import { latest, WEBHOOK_COLUMNS, type Webhook, type WebhookQuery } from "./webhooks.ts";
 
@@ -78,10 +79,7 @@ class Changes {
 
   /** Undefined if it has expired. */
   read({ webhook_key, tenant_key }: Webhook): Promise<Webhook | undefined> {
-    return this.client.getWebhook({ webhook_key, tenant_key }).catch((error: unknown) => {
-      if (error instanceof ReknockError && error.status === 404) return undefined;
-      throw error;
-    });
+    return this.client.getWebhook({ webhook_key, tenant_key }).catch(unlessMissing);
   }
 
   async poll(): Promise<Webhook[]> {

@@ -13,11 +13,13 @@ const WAITS: Record<NonNullable<Webhook["wait_reason"]>, string> = {
   down: "held (endpoint down)",
   pending: "held (endpoint not verified)",
   disabled: "held (endpoint disabled)",
-  paused: "queued (Reknock paused)",
+  paused: "held (paused)",
 };
 
-function remarkOn({ status, wait_reason, failure_reason, last_error, next_attempt_at }: Webhook): string {
+export function remarkOn(webhook: Webhook): string {
+  const { status, wait_reason, failure_reason, last_error, next_attempt_at, resolved_by } = webhook;
   if (status === "sent") return "";
+  if (resolved_by) return `recovered by ${resolved_by}`;
   const outlook = wait_reason
     ? WAITS[wait_reason]
     : (failure_reason ?? (next_attempt_at && `next at ${next_attempt_at}`));
@@ -46,12 +48,15 @@ export async function reportAttempts(cli: Context, answer: object, webhooks: Web
   await cli.show(answer, () => printWebhooks(webhooks));
 }
 
+export async function firstOf<Row>(source: AsyncIterable<Row>, most: number): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const row of source) if (rows.push(row) >= most) break;
+  return rows;
+}
+
 /** Newest first. It asks for no more than it needs. */
-export async function latest(client: ReknockClient, query: WebhookQuery, most: number): Promise<Webhook[]> {
-  const webhooks: Webhook[] = [];
-  for await (const webhook of client.webhooks({ ...query, page_size: Math.min(most, 100) }))
-    if (webhooks.push(webhook) >= most) break;
-  return webhooks;
+export function latest(client: ReknockClient, query: WebhookQuery, most: number): Promise<Webhook[]> {
+  return firstOf(client.webhooks({ ...query, page_size: Math.min(most, 100) }), most);
 }
 
 const WEBHOOK_NOT_FOUND = "OWB0000001";

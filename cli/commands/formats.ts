@@ -5,6 +5,7 @@ import { nameOf, readWhole } from "../bulk/input.ts";
 import { confirm } from "../confirm.ts";
 import type { Context } from "../context.ts";
 import { UsageError } from "../exit.ts";
+import { unlessMissing } from "../missing.ts";
 import { print, printJson, printLines, write } from "../output.ts";
 import { readData } from "./publish.ts";
 import { type SecretFlags, signingSecretOf, withSigningSecretFlags } from "./secret-flags.ts";
@@ -70,9 +71,16 @@ export function addFormats(program: Command, cli: Context): void {
     .command("put <format_key> <file>")
     .description("create or replace a format, from a JSON file (- for stdin)")
     .option("--default", "use it for new subscriptions that name no format")
+    .option("--no-default", "stop using it so")
     .action(async (format_key: string, file: string, flags: { default?: boolean }) => {
-      const request = { ...(await readDefinition(file)), ...flags, format_key };
-      const saved = await (await cli.connect("change")).putFormat(request);
+      const definition = await readDefinition(file);
+      const client = await cli.connect("change");
+      // A put replaces the whole, and mending a header should not change the format of new subscriptions.
+      const isDefault =
+        flags.default ??
+        definition.default ??
+        (await client.getFormat({ format_key }).catch(unlessMissing))?.default;
+      const saved = await client.putFormat({ ...definition, default: isDefault, format_key });
       await cli.say(saved, `Saved the format ${saved.format_key}${saved.default ? ", the default" : ""}.`);
     });
 

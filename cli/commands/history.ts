@@ -4,6 +4,7 @@ import { oneOf, time, wholeNumber, word } from "../arguments.ts";
 import type { Context } from "../context.ts";
 import { writeCsv } from "../csv.ts";
 import { note, printFields, printJsonLine, printTable, terminalJson, write } from "../output.ts";
+import { printStats } from "../stats.ts";
 import { tail } from "../tail.ts";
 import {
   findWebhookOrEvent,
@@ -18,6 +19,7 @@ const STATUSES: Webhook["status"][] = ["sent", "failed", "pending_shipment", "on
 
 interface Filters {
   status?: Webhook["status"];
+  outstanding?: boolean;
   type?: string;
   subscription?: string;
   since?: string;
@@ -37,13 +39,15 @@ function withRange(command: Command): Command {
 function withFilters(command: Command): Command {
   return withRange(command)
     .option(...TYPE)
-    .option("--status <status>", STATUSES.join(", "), oneOf(STATUSES));
+    .option("--status <status>", STATUSES.join(", "), oneOf(STATUSES))
+    .option("--outstanding", "one for each event that has not reached a subscription yet");
 }
 
 function queryOf(cli: Context, filters: Filters): WebhookQuery {
   return {
     ...cli.scope,
     status: filters.status,
+    outstanding: filters.outstanding,
     event_type: filters.type,
     subscription_key: filters.subscription,
     created_after: filters.since,
@@ -77,21 +81,31 @@ async function show(cli: Context, id: string): Promise<void> {
       TRIGGER: (attempt) => attempt.trigger,
       MS: (attempt) => attempt.duration_ms,
       RESULT: (attempt) => attempt.error ?? `HTTP ${attempt.response_status}`,
+      URL: ({ url, redirect_to }) => (redirect_to ? `${url} (redirects to ${redirect_to})` : url),
       RESPONSE: (attempt) => attempt.response_body,
     });
   });
 }
 
-export function addHistory(program: Command, cli: Context): void {
-  withFilters(program.command("list").description("list webhooks, newest first"))
+function addList(parent: Command, cli: Context): void {
+  withFilters(parent.command("list").description("list webhooks, newest first"))
     .option("-n, --limit <n>", "how many at most", wholeNumber(1, 10_000), 50)
     .action(async ({ limit, ...filters }: Filters & { limit: number }) => {
       const query = { ...queryOf(cli, filters), include_data: cli.flags.json === true };
       const webhooks = await latest(await cli.connect("read"), query, limit + 1);
-      await cli.showRows(webhooks.slice(0, limit), "webhooks", WEBHOOK_COLUMNS);
+      await cli.showRows(
+        webhooks.slice(0, limit),
+        filters.outstanding ? "outstanding events" : "webhooks",
+        WEBHOOK_COLUMNS,
+      );
       if (webhooks.length > limit)
         note(`These are the newest ${limit}. Raise --limit, or use "reknock export".`);
     });
+}
+
+export function addHistory(program: Command, cli: Context): void {
+  addList(program, cli);
+  addList(program.command("webhooks").description('"webhooks list" is the long name of "list"'), cli);
 
   program
     .command("tail")
@@ -106,20 +120,12 @@ export function addHistory(program: Command, cli: Context): void {
     .description("show a webhook and its attempts, or an event and its webhooks")
     .action((id: string) => show(cli, id));
 
-  withRange(program.command("stats").description("count webhooks by status and hour")).action(
-    async (filters: Filters) => {
-      const stats = await (await cli.connect("read")).getStats(queryOf(cli, filters));
-      await cli.show(stats, () =>
-        printTable([...stats.data, { hour: "total", ...stats.totals }], {
-          "HOUR (UTC)": (row) => row.hour,
-          SENT: (row) => row.sent,
-          FAILED: (row) => row.failed,
-          PENDING_SHIPMENT: (row) => row.pending_shipment,
-          ON_QUEUE: (row) => row.on_queue,
-        }),
-      );
-    },
-  );
+  withRange(
+    program.command("stats").description("count webhooks by status and hour, and what is outstanding"),
+  ).action(async (filters: Filters) => {
+    const stats = await (await cli.connect("read")).getStats(queryOf(cli, filters));
+    await cli.show(stats, () => printStats(stats, Boolean(filters.since ?? filters.until)));
+  });
 
   withFilters(program.command("export").description("write every matching webhook to stdout, newest first"))
     .option("--format <format>", "jsonl or csv", oneOf(["jsonl", "csv"]), "jsonl")

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { RawJson, ReknockError } from "../../client/index.ts";
-import { wholeNumber, word } from "../arguments.ts";
+import { each, wholeNumber, word } from "../arguments.ts";
 import { readWhole } from "../bulk/input.ts";
 import type { LinesFlags } from "../bulk/publish-lines.ts";
 import type { Context } from "../context.ts";
@@ -12,6 +12,8 @@ interface Flags extends LinesFlags {
   data?: string;
   id?: string;
   time?: string;
+  reference?: string[];
+  orderingKey?: string;
 }
 
 function runName(text: string): string {
@@ -28,11 +30,19 @@ export async function readData(data: string): Promise<RawJson> {
   }
 }
 
-async function publishOne(cli: Context, { type, data, id, time, async, ...others }: Flags): Promise<void> {
+async function publishOne(cli: Context, flags: Flags): Promise<void> {
+  const { type, data, id, time, reference, orderingKey, async } = flags;
   if (!type || data === undefined)
     throw new UsageError("Give --type and --data for one event, or a file of events, or - for stdin.");
-  if (others.run || others.dryRun) throw new UsageError("--run and --dry-run are for a file.");
-  const request = { ...cli.namedTenant, event_type: type, event_id: id, event_datetime: time };
+  if (flags.run || flags.dryRun) throw new UsageError("--run and --dry-run are for a file.");
+  const request = {
+    ...cli.namedTenant,
+    event_type: type,
+    event_id: id,
+    event_datetime: time,
+    references: reference,
+    ordering_key: orderingKey,
+  };
   const event_data = await readData(data);
   const client = await cli.connect("change");
   const event = await client.publish({ ...request, event_data }, { async }).catch((error: unknown) => {
@@ -56,14 +66,18 @@ export function addPublish(program: Command, cli: Context): void {
     .option("-d, --data <json>", "one event's data: JSON, @file, or @- for stdin")
     .option("--id <event_id>", "one event's id; a UUID by default", word)
     .option("--time <time>", "one event's event_datetime; now by default", word)
+    .option("--reference <text>", "what to find one event by, such as a payment's id; up to 5 times", each)
+    .option("--ordering-key <key>", "one event's ordering_key", word)
     .option("--async", "do not wait for first attempts")
     .option("--run <name>", "events with no event_id get <name>-<line or item number>", runName)
     .option("--concurrency <n>", "batches under way at once", wholeNumber(1, 64), 4)
     .option("--dry-run", "check the file, and publish nothing")
     .action(async (file: string | undefined, flags: Flags) => {
       if (file === undefined) return publishOne(cli, flags);
-      if ((flags.data ?? flags.id ?? flags.time) !== undefined)
-        throw new UsageError("--data, --id and --time are for one event, not for a file.");
+      if ((flags.data ?? flags.id ?? flags.time ?? flags.reference ?? flags.orderingKey) !== undefined)
+        throw new UsageError(
+          "--data, --id, --time, --reference and --ordering-key are for one event, not for a file.",
+        );
       await (await import("../bulk/publish-lines.ts")).publishLines(cli, file, flags);
     });
 }

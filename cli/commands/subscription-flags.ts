@@ -23,6 +23,7 @@ export interface SettingFlags extends SecretFlags, EndpointAuthFlags {
   rateLimit?: number | false;
   maxConcurrency?: number | false;
   catchUp?: boolean;
+  ordered?: boolean;
   description?: string;
   verify: boolean;
 }
@@ -70,6 +71,8 @@ export function withSettingFlags(command: Command): Command {
     .option("--max-concurrency <n>", "requests in flight at once", wholeNumber(1, 100))
     .option("--catch-up", "when an outage ends, try every waiting retry at once (the default)")
     .option("--no-catch-up", "leave retries to their schedule")
+    .option("--ordered", "send the events of one ordering key one at a time, in order")
+    .option("--no-ordered", "send them as they come (the default)")
     .option("--description <text>")
     .option("--no-verify", "make a new URL ACTIVE at once, with no ping")
     .option("--format <format_key>", "how its webhooks look on the wire", word)
@@ -90,6 +93,7 @@ export async function settingsOf(flags: SettingFlags): Promise<Settings> {
     rate_limit: orCleared(flags.rateLimit),
     max_concurrency: orCleared(flags.maxConcurrency),
     catch_up: flags.catchUp,
+    ordered: flags.ordered,
     description: flags.description,
     verify: flags.verify,
     format: flags.format,

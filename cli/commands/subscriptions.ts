@@ -1,16 +1,14 @@
 import type { Command } from "commander";
 import type { Input, Schemas } from "../../client/index.ts";
-import { oneOf, seconds } from "../arguments.ts";
+import { seconds } from "../arguments.ts";
 import { confirm } from "../confirm.ts";
 import type { Context } from "../context.ts";
 import { note, print, printFields, write } from "../output.ts";
 import { reportAttempts } from "../webhooks.ts";
 import { type SecretFlags, signingSecretOf, withSigningSecretFlags } from "./secret-flags.ts";
 import { type SettingFlags, SIGNING, settingsOf, withSettingFlags } from "./subscription-flags.ts";
+import { addSubscriptionList } from "./subscription-list.ts";
 import { addTransfer } from "./transfer.ts";
-
-type Status = Schemas["Subscription"]["status"];
-const STATUSES: Status[] = ["PENDING", "ACTIVE", "ERROR", "DISABLED"];
 
 interface RotateFlags extends SecretFlags {
   signing?: Schemas["Subscription"]["signing"];
@@ -44,24 +42,7 @@ export function addSubscriptions(program: Command, cli: Context): void {
     await showSaved(await (await cli.connect("change")).updateSubscription({ ...fields, ...named(key) }));
   }
 
-  subscriptions
-    .command("list")
-    .description("list a tenant's subscriptions or, with only --status, every tenant's")
-    .option("--status <status>", STATUSES.join(", "), oneOf(STATUSES))
-    .action(async ({ status }: { status?: Status }) =>
-      cli.showRows((await cli.connect("read")).subscriptions({ ...cli.scope, status }), "subscriptions", {
-        SUBSCRIPTION: (row) => row.subscription_key,
-        TENANT: (row) => row.tenant_key,
-        "EXTERNAL ID": (row) => row.external_id,
-        STATUS: (row) => row.status,
-        FLOW: (row) => (row.flow === "paced" ? `paced (${row.flow_reason})` : row.flow),
-        "WAITING SINCE": (row) => row.waiting_since,
-        "FAILING SINCE": (row) => row.failing_since,
-        "LAST ERROR": (row) => row.last_error,
-        "EVENT TYPES": (row) => row.event_types,
-        URL: (row) => row.url,
-      }),
-    );
+  addSubscriptionList(subscriptions, cli);
 
   withSettingFlags(subscriptions.command("create <url>").description("add an endpoint, and ping it")).action(
     async (url: string, flags: SettingFlags) => {

@@ -1,17 +1,21 @@
 import type { Command } from "commander";
+import { time, word } from "../arguments.ts";
 import { confirm } from "../confirm.ts";
 import type { Context } from "../context.ts";
 
 export function addTenants(program: Command, cli: Context): void {
-  const tenants = program.command("tenants").description("list, create and delete tenants");
+  const tenants = program.command("tenants").description("list, create, pause and delete tenants");
 
   tenants
     .command("list")
     .description("list every tenant")
-    .action(async () =>
-      cli.showRows((await cli.connect("read")).tenants(), "tenants", {
+    .option("--prefix <text>", "only those whose key begins so", word)
+    .action(async ({ prefix }: { prefix?: string }) =>
+      cli.showRows((await cli.connect("read")).tenants({ prefix }), "tenants", {
         TENANT: (tenant) => tenant.tenant_key,
         CREATED: (tenant) => tenant.created_at,
+        PAUSED: (tenant) =>
+          tenant.paused_until ? `until ${tenant.paused_until}` : tenant.paused ? "yes" : "",
         NAME: (tenant) => tenant.name,
       }),
     );
@@ -30,6 +34,24 @@ export function addTenants(program: Command, cli: Context): void {
     .action(async (tenant_key: string) =>
       cli.show(await (await cli.connect("read")).getTenant({ tenant_key })),
     );
+
+  tenants
+    .command("pause <tenant_key>")
+    .description("hold all of a tenant's webhooks; the tenant cannot undo it")
+    .option("--until <time>", "a time in UTC, or a duration such as 2h", time("end", "ahead"))
+    .action(async (tenant_key: string, { until }: { until?: string }) => {
+      const tenant = await (await cli.connect("change")).pauseTenant({ tenant_key, until });
+      const end = tenant.paused_until ? `${tenant.paused_until} UTC` : "it is resumed";
+      await cli.say(tenant, `Paused ${tenant.tenant_key} until ${end}.`);
+    });
+
+  tenants
+    .command("resume <tenant_key>")
+    .description("end a pause, which sends what was held")
+    .action(async (tenant_key: string) => {
+      await (await cli.connect("change")).resumeTenant({ tenant_key });
+      await cli.say({ tenant_key, paused: false }, `Resumed ${tenant_key}.`);
+    });
 
   tenants
     .command("delete <tenant_key>")

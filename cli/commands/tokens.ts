@@ -1,89 +1,72 @@
 import type { Command } from "commander";
-import { seconds } from "../arguments.ts";
+import type { Schemas } from "../../client/index.ts";
 import type { Context } from "../context.ts";
 import { UsageError } from "../exit.ts";
 import { note } from "../output.ts";
+import type { Intent } from "../target.ts";
 
 interface Kind {
   publish?: boolean;
+  support?: boolean;
 }
 
-const PUBLISH = ["--publish", "publish tokens, which serve every tenant"] as const;
+interface Tokens {
+  list(): Promise<Schemas["TokenList"]>;
+  create(): Promise<Schemas["NewToken"]>;
+  revoke(token: { token_id: string }): Promise<unknown>;
+}
 
-function addPortal(program: Command, cli: Context): void {
-  const portal = program.command("portal").description("make and revoke links to a tenant's portal");
-
-  portal
-    .command("link")
-    .description("print a link that opens the tenant's portal")
-    .option("--expires-in <duration>", "such as 15m; an hour by default, a day at most", seconds)
-    .option("--read-only", "it can change nothing, and reveal no secret")
-    .option("--actor <name>", "who it is for, as the audit log should name them")
-    .action(
-      async ({ expiresIn, readOnly, actor }: { expiresIn?: number; readOnly?: boolean; actor?: string }) => {
-        const request = { ...cli.namedTenant, expires_in: expiresIn, read_only: readOnly, actor };
-        const link = await (await cli.connect("change")).createPortalLink(request);
-        await cli.say(link, link.url);
-      },
-    );
-
-  portal
-    .command("revoke")
-    .description("revoke all of the tenant's links")
-    .action(async () => {
-      const tenant = cli.namedTenant;
-      await (await cli.connect("change")).revokePortalLinks(tenant);
-      await cli.say({ ...tenant, revoked: true }, `Revoked every portal link of ${tenant.tenant_key}.`);
-    });
+async function tokensOf(cli: Context, { publish, support }: Kind, intent: Intent): Promise<Tokens> {
+  if ([cli.flags.tenant, publish, support].filter(Boolean).length !== 1)
+    throw new UsageError("Give one of --tenant, --publish and --support.");
+  const client = await cli.connect(intent);
+  if (publish)
+    return {
+      list: client.listPublishTokens,
+      create: client.createPublishToken,
+      revoke: client.deletePublishToken,
+    };
+  if (support)
+    return {
+      list: client.listSupportTokens,
+      create: client.createSupportToken,
+      revoke: client.deleteSupportToken,
+    };
+  const owner = cli.namedTenant;
+  return {
+    list: () => client.listTenantTokens(owner),
+    create: () => client.createTenantToken(owner),
+    revoke: (token) => client.deleteTenantToken({ ...owner, ...token }),
+  };
 }
 
 export function addTokens(program: Command, cli: Context): void {
-  const tokens = program.command("tokens").description("list, create and revoke tenant and publish tokens");
+  const tokens = program
+    .command("tokens")
+    .description("list, create and revoke tenant, publish and support tokens");
+  const add = (usage: string, description: string): Command =>
+    tokens
+      .command(usage)
+      .description(description)
+      .option("--publish", "publish tokens, which serve every tenant")
+      .option("--support", "support tokens, which read every tenant and change nothing");
 
-  /** Undefined for publish tokens. */
-  function ownerOf({ publish = false }: Kind): { tenant_key: string } | undefined {
-    if (publish === Boolean(cli.flags.tenant)) throw new UsageError("Give either --tenant or --publish.");
-    return publish ? undefined : cli.namedTenant;
-  }
-
-  tokens
-    .command("list")
-    .description("list the ids of tokens")
-    .option(...PUBLISH)
-    .action(async (kind: Kind) => {
-      const owner = ownerOf(kind);
-      const client = await cli.connect("read");
-      const { data } = await (owner ? client.listTenantTokens(owner) : client.listPublishTokens());
-      await cli.showRows(data, "tokens", {
-        ID: (token) => token.token_id,
-        CREATED: (token) => token.created_at,
-      });
+  add("list", "list the ids of tokens").action(async (kind: Kind) => {
+    const { data } = await (await tokensOf(cli, kind, "read")).list();
+    await cli.showRows(data, "tokens", {
+      ID: (token) => token.token_id,
+      CREATED: (token) => token.created_at,
     });
+  });
 
-  tokens
-    .command("create")
-    .description("create a token, and print it")
-    .option(...PUBLISH)
-    .action(async (kind: Kind) => {
-      const owner = ownerOf(kind);
-      const client = await cli.connect("change");
-      const created = await (owner ? client.createTenantToken(owner) : client.createPublishToken());
-      await cli.say(created, created.token);
-      if (!cli.flags.json) note(`It is shown only once. Its id, for revoking it, is ${created.token_id}.`);
-    });
+  add("create", "create a token, and print it").action(async (kind: Kind) => {
+    const created = await (await tokensOf(cli, kind, "change")).create();
+    await cli.say(created, created.token);
+    if (!cli.flags.json) note(`It is shown only once. Its id, for revoking it, is ${created.token_id}.`);
+  });
 
-  tokens
-    .command("revoke <token_id>")
-    .description("revoke a token")
-    .option(...PUBLISH)
-    .action(async (token_id: string, kind: Kind) => {
-      const owner = ownerOf(kind);
-      const client = await cli.connect("change");
-      await (owner
-        ? client.deleteTenantToken({ ...owner, token_id })
-        : client.deletePublishToken({ token_id }));
-      await cli.say({ token_id, revoked: true }, `Revoked the token ${token_id}.`);
-    });
-
-  addPortal(program, cli);
+  add("revoke <token_id>", "revoke a token").action(async (token_id: string, kind: Kind) => {
+    await (await tokensOf(cli, kind, "change")).revoke({ token_id });
+    await cli.say({ token_id, revoked: true }, `Revoked the token ${token_id}.`);
+  });
 }

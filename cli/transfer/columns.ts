@@ -49,6 +49,7 @@ export const COLUMNS: Column[] = [
   { name: "rate_limit", read: count, clearable: true },
   { name: "max_concurrency", read: count, clearable: true },
   { name: "catch_up", read: yesOrNo },
+  { name: "ordered", read: yesOrNo },
   { name: "verify", read: yesOrNo },
   { name: "headers", read: jsonObject, clearable: true },
   { name: "tls", read: jsonObject, clearable: true },

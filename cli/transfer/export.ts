@@ -1,6 +1,7 @@
-import { type ReknockClient, ReknockError, type Schemas, stringify } from "../../client/index.ts";
+import { type ReknockClient, type Schemas, stringify } from "../../client/index.ts";
 import type { Context } from "../context.ts";
 import { quoteCell } from "../csv.ts";
+import { unlessMissing } from "../missing.ts";
 import { counted, note, plain, printJsonLine, write } from "../output.ts";
 import { COLUMNS } from "./columns.ts";
 import { markAsText } from "./spreadsheet.ts";
@@ -17,11 +18,6 @@ const TENANTS_AT_ONCE = 8;
 /** Never shown, or spread over columns of their own. */
 const NOT_IN_CSV = ["verify", "tls", "tls.key", "oauth2", "oauth2.client_secret"];
 const SECRETS = ["secret", "plain_secret"];
-
-/** A tenant or subscription can be deleted while the export runs. */
-function unlessGone(error: unknown): undefined {
-  if (!(error instanceof ReknockError && error.status === 404)) throw error;
-}
 
 function withoutNulls(fields: object): object {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
@@ -58,18 +54,18 @@ async function exported(
 async function ofTenant(client: ReknockClient, owner: Owner, secrets: boolean): Promise<Exported[]> {
   const { data } = await client.listSubscriptions({ tenant_key: owner.tenant_key });
   const rows: (Exported | undefined)[] = [];
-  for (const listed of data) rows.push(await exported(client, listed, owner, secrets).catch(unlessGone));
+  for (const listed of data) rows.push(await exported(client, listed, owner, secrets).catch(unlessMissing));
   return rows.filter((row) => row !== undefined);
 }
 
-/** In the order of the tenants' keys, reading a few tenants ahead. */
+/** In the order of the tenants' keys, reading a few ahead. What is deleted meanwhile is left out. */
 async function* everyRow(cli: Context, secrets: boolean): AsyncGenerator<Exported> {
   const client = await cli.connect("read");
   const { tenant_key, tenant_name } = await client.getIdentity(cli.scope);
   if (tenant_key) return yield* await ofTenant(client, { tenant_key, name: tenant_name }, secrets);
   const ahead: Promise<Exported[] | undefined>[] = [];
   for await (const tenant of client.tenants()) {
-    const reading = ofTenant(client, tenant, secrets).catch(unlessGone);
+    const reading = ofTenant(client, tenant, secrets).catch(unlessMissing);
     // Its failure is thrown when its turn comes.
     reading.catch(() => undefined);
     if (ahead.push(reading) === TENANTS_AT_ONCE) yield* (await ahead.shift()) ?? [];

@@ -5,10 +5,10 @@ import { canonicalKey } from "../../functions/model/ids.ts";
 import { MAX_SUBSCRIPTIONS, PLATFORM_TENANT } from "../../functions/model/tenant.ts";
 import { ApiError } from "../../functions/requests/errors.ts";
 import { problemOf } from "../bulk/entries.ts";
+import { unlessMissing } from "../missing.ts";
 import { Claims, type Endpoint } from "./claims.ts";
 import type { Fields } from "./columns.ts";
 
-const TENANT_NOT_FOUND = new ApiError("tenantNotFound").body.code;
 const REMEMBERED_TENANTS = 500;
 
 export type Outcome =
@@ -70,9 +70,7 @@ export class Importer {
   private async subscriptionsOf(tenant_key: string): Promise<Stored[] | null> {
     const remembered = this.listed.get(tenant_key);
     if (remembered !== undefined) return remembered;
-    const answer = await this.client.listSubscriptions({ tenant_key }).catch((error: unknown) => {
-      if (!(error instanceof ReknockError && error.code === TENANT_NOT_FOUND)) throw error;
-    });
+    const answer = await this.client.listSubscriptions({ tenant_key }).catch(unlessMissing);
     const stored = answer ? answer.data.map(brief) : null;
     this.listed.set(tenant_key, stored);
     return stored;
@@ -154,7 +152,9 @@ export class Importer {
       await this.client.putTenant({ tenant_key, name });
       this.listed.set(tenant_key, []);
     }
-    const { subscription_key } = await this.client.createSubscription(fields);
+    // An external_id makes a repeat safe by itself, and an Idempotency-Key would nearly double the table's work.
+    const options = fields.external_id ? { idempotencyKey: "" } : {};
+    const { subscription_key } = await this.client.createSubscription(fields, options);
     return { ...created, subscription_key };
   }
 }

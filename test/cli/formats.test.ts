@@ -12,6 +12,7 @@ const LEGACY = JSON.stringify({
 test("a format is saved, listed, printed as put takes it, and deleted", async () => {
   const { cli } = await startCliScene();
   expect((await cli("formats put legacy - --default", { input: `\ufeff${LEGACY}` })).code).toBe(0);
+  await cli("formats put legacy -", { input: LEGACY });
   expect((await cli("formats list")).stdout).toMatch(/^legacy +hmac-sha256 .* X-Signature +default$/m);
   await cli("formats put copy -", { input: (await cli("formats get legacy")).stdout });
   expect(await cli.json("formats get copy")).toMatchObject(JSON.parse(LEGACY));
@@ -62,7 +63,7 @@ test("a certificate is saved once, and a subscription's logins are set from file
   const endpoint = `--endpoint ${receiver.url.replace("http:", "https:")} --no-verify`;
   const oauth2 = `--oauth2-token-url ${receiver.url}/token --oauth2-client-id me --oauth2-client-secret-file -`;
   const { stdout } = await cli(
-    `${update} ${endpoint} --tls-ca cert.pem --tls-certificate-key bank ${oauth2} -H @headers.txt --external-id 7 --signing ed25519 --json`,
+    `${update} ${endpoint} --tls-ca cert.pem --tls-certificate-key bank ${oauth2} -H @headers.txt --external-id 7 --signing ed25519 --ordered --json`,
     { input: "client-secret" },
   );
   expect(JSON.parse(stdout)).toMatchObject({
@@ -70,6 +71,7 @@ test("a certificate is saved once, and a subscription's logins are set from file
     oauth2: { client_id: "me" },
     headers: { "X-Key": "********", "X-Other": "********" },
     external_id: "7",
+    ordered: true,
     public_key: expect.stringMatching(/^whpk_/),
   });
   expect((await cli("certificates delete bank --yes")).stderr).toContain("in use");

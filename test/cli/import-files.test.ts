@@ -2,9 +2,11 @@ import { Readable } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { quoteCell } from "../../cli/csv.ts";
+import { columnNamed } from "../../cli/transfer/columns.ts";
 import { rowsOf } from "../../cli/transfer/rows.ts";
 import { markAsText } from "../../cli/transfer/spreadsheet.ts";
 import { stringify } from "../../client/index.ts";
+import { createRequest } from "../../functions/api/schemas/subscriptions.ts";
 
 /** Each row's fields, or its place and problem. The file arrives a few bytes at a time. */
 async function read(file, ignored = []) {
@@ -179,4 +181,8 @@ test("any secret that an export writes is read back as it was, and is never a fo
     }),
     { seed: 12, numRuns: 400 },
   );
+});
+
+test("every field that a subscription is created with has a column", () => {
+  expect(Object.keys(createRequest.shape).filter((field) => !columnNamed(field))).toEqual([]);
 });

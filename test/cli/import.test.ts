@@ -1,4 +1,7 @@
-import { expect, test } from "vitest";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { listen } from "../../local/listen.ts";
 import { jsonLines, startCliScene } from "./support.ts";
 
 const WHSEC = `whsec_${Buffer.alloc(24, 7).toString("base64")}`;
@@ -127,6 +130,28 @@ test("a dry run counts a tenant's rows against its limit, and a log is told how 
   expect(stdout).toContain("would create 49,");
   expect(stderr).toContain("row 51: A tenant can have at most 50 subscriptions.");
   expect(stderr).toContain("1,000 rows so far.");
+});
+
+test("a create whose answer is lost is repeated, and doubles nothing", async () => {
+  const { cli, reknock, receiver } = await startCliScene();
+  const seen = new Set();
+  const lossy = await listen(
+    createServer(async (request, response) => {
+      const { method, url, headers } = request;
+      const body = (await text(request)) || undefined;
+      const answer = await reknock.admin.call(method, url, body, {
+        headers: { "idempotency-key": headers["idempotency-key"] ?? "" },
+      });
+      if (method === "POST" && !seen.has(body)) response.destroy();
+      else response.writeHead(answer.status).end(answer.text);
+      seen.add(body);
+    }),
+  );
+  onTestFinished(lossy.close);
+  const input = `url,external_id\n${receiver.url}/1,named\n${receiver.url}/2,`;
+  const { stdout } = await cli("subscriptions import - -t acme", { input, env: { REKNOCK_URL: lossy.url } });
+  expect(stdout).toContain("Created 2,");
+  expect(await listOf(reknock, "acme")).toHaveLength(3);
 });
 
 test("a token that may not import stops the run at once", async () => {
