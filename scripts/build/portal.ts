@@ -7,6 +7,7 @@ const FOLDER = "dist/portal";
 /** Each is bundled by itself, so that none adds a byte to another's download. */
 export const PAGES = {
   portal: { script: "portal/main.tsx", styles: "portal/styles/index.css" },
+  console: { script: "portal/console/main.tsx", styles: "portal/console/console.css" },
 };
 
 const FOR_BROWSERS = {

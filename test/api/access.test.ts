@@ -16,6 +16,7 @@ describe("every route", () => {
   test("but the contract's public ones needs a token", () => {
     const open = ROUTES.filter(({ access }) => access === "public").map(({ path }) => path);
     expect(open.filter((path) => !path.startsWith("/portal/")).sort()).toEqual([
+      "/console",
       "/health",
       "/openapi.json",
       "/portal",

@@ -15,6 +15,17 @@ export const portalRoutes: Route[] = [
   }),
   route({
     method: "GET",
+    path: "/console",
+    operationId: "getConsole",
+    summary: "The platform's console, as an HTML page",
+    access: "public",
+    answers: { 200: null },
+    // It acts on every tenant, so not even a site that may frame the portal may frame it.
+    handle: async (call, { gateway }) =>
+      (await pages()).servePage("console", { ...call.config.portal, embedOrigins: [] }, gateway),
+  }),
+  route({
+    method: "GET",
     path: "/portal/scripts/{file}",
     operationId: "getPortalScript",
     summary: "A script that a page names",
