@@ -3,7 +3,7 @@ const LAYERS = [
   ["handlers"],
   ["api", "ingest", "archive"],
   ["requests"],
-  ["subscriptions", "tenants"],
+  ["subscriptions", "tenants", "catalogue"],
   ["jobs"],
   ["publish"],
   ["dispatch", "history"],

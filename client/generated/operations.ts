@@ -50,8 +50,8 @@ export const OPERATIONS = {
   getSubscription: {"method":"GET","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Delete a subscription and end its open webhooks */
   deleteSubscription: {"method":"DELETE","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
-  /** Send a ping now */
-  testSubscription: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/test","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Send a ping now, or a type's example */
+  testSubscription: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/test","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
   /** Reveal a subscription's signing secret */
   getSecret: {"method":"GET","path":"/v1/webhook-subscriptions/{subscription_key}/secret","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Replace a subscription's signing secret */
@@ -66,6 +66,22 @@ export const OPERATIONS = {
   listFormats: {"method":"GET","path":"/v1/formats","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Show the exact request that a format makes of an event and a secret */
   previewFormat: {"method":"POST","path":"/v1/format-previews","query":[],"hasBody":true,"takesIdempotencyKey":false},
+  /** Add a type to the catalogue, or replace it */
+  putEventType: {"method":"PUT","path":"/v1/event-types/{event_type}","query":["event_type","dry_run"],"hasBody":true,"takesIdempotencyKey":false},
+  /** Get a type, with its schema and example */
+  getEventType: {"method":"GET","path":"/v1/event-types/{event_type}","query":["event_type","tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Take a type out of the catalogue; its events are still delivered */
+  deleteEventType: {"method":"DELETE","path":"/v1/event-types/{event_type}","query":["event_type"],"hasBody":false,"takesIdempotencyKey":false},
+  /** List the catalogue by name, without schemas and examples */
+  listEventTypes: {"method":"GET","path":"/v1/event-types","query":["tenant_key","page_size","cursor","search"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Download the catalogue as the webhooks of an OpenAPI 3.1 document */
+  getEventTypesOpenApi: {"method":"GET","path":"/v1/event-types.openapi.json","query":["tenant_key","format","event_types"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Get the catalogue's settings */
+  getCatalogue: {"method":"GET","path":"/v1/catalogue","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Say whether the catalogue has every type that is published */
+  putCatalogue: {"method":"PUT","path":"/v1/catalogue","query":[],"hasBody":true,"takesIdempotencyKey":false},
+  /** Try event types and a filter on a type's example */
+  previewFilter: {"method":"POST","path":"/v1/filter-previews","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
   /** Save one of the platform's client certificates, or renew it for every endpoint that uses it */
   putClientCertificate: {"method":"PUT","path":"/v1/client-certificates/{certificate_key}","query":[],"hasBody":true,"takesIdempotencyKey":false},
   /** Get a client certificate, without its key */

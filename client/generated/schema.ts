@@ -158,6 +158,14 @@ export interface components {
             next_check_at: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             created_at: string;
+            /** @description After a save: new patterns that match nothing in the catalogue. Left out if there are none. */
+            warnings?: {
+                field: string;
+                message: string;
+                pattern: string;
+                /** @description The nearest pattern that matches a type, if one is near. */
+                suggestion: string | null;
+            }[];
         };
         NewSubscription: {
             subscription_key: string;
@@ -242,6 +250,14 @@ export interface components {
             next_check_at: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
             created_at: string;
+            /** @description After a save: new patterns that match nothing in the catalogue. Left out if there are none. */
+            warnings?: {
+                field: string;
+                message: string;
+                pattern: string;
+                /** @description The nearest pattern that matches a type, if one is near. */
+                suggestion: string | null;
+            }[];
             /** @description What the receiver verifies with: for Ed25519, the public key. Empty in a dry run. */
             secret: string;
             /**
@@ -403,6 +419,81 @@ export interface components {
             };
             /** @description Sent as UTF-8. */
             body: string;
+        };
+        EventType: {
+            event_type: string;
+            description: string;
+            deprecated: boolean;
+            /** @description An event that breaks the schema is refused. */
+            enforce: boolean;
+            has_schema: boolean;
+            has_example: boolean;
+            /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+            updated_at: string;
+            /** @description JSON Schema 2020-12 for event_data, as it was written, or null. */
+            schema: unknown;
+            /** @description An event_data, as it was written, or null. */
+            example: unknown;
+        };
+        SavedEventType: {
+            event_type: string;
+            description: string;
+            deprecated: boolean;
+            /** @description An event that breaks the schema is refused. */
+            enforce: boolean;
+            has_schema: boolean;
+            has_example: boolean;
+            /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+            updated_at: string;
+            /** @description JSON Schema 2020-12 for event_data, as it was written, or null. */
+            schema: unknown;
+            /** @description An event_data, as it was written, or null. */
+            example: unknown;
+            /**
+             * @description In a dry run, what would happen.
+             * @enum {string}
+             */
+            result: "created" | "updated" | "unchanged";
+        };
+        EventTypeList: {
+            data: {
+                event_type: string;
+                description: string;
+                deprecated: boolean;
+                /** @description An event that breaks the schema is refused. */
+                enforce: boolean;
+                has_schema: boolean;
+                has_example: boolean;
+                /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
+                updated_at: string;
+            }[];
+            pagination: {
+                next_cursor: string | null;
+            };
+        };
+        Catalogue: {
+            /** @description A new pattern that matches no type is refused, and not only warned of. */
+            complete: boolean;
+        };
+        OpenApiDocument: {
+            openapi: string;
+            webhooks: {
+                [key: string]: unknown;
+            };
+        } & {
+            [key: string]: unknown;
+        };
+        FilterPreview: {
+            /** @description Whether the example, if it were published, would be sent. */
+            matches: boolean;
+            /** @description Whether event_types takes its type. */
+            type_matches: boolean;
+            paths: {
+                path: string;
+                matches: boolean;
+                /** @description Whether the example has a value there. */
+                present: boolean;
+            }[];
         };
         Published: {
             event_id: string;
@@ -1696,7 +1787,14 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Send this type's example in place of a ping. */
+                    event_type?: string | null;
+                };
+            };
+        };
         responses: {
             /** @description Created */
             201: {
@@ -2046,6 +2144,319 @@ export interface operations {
             200: {
                 content: {
                     "application/json": components["schemas"]["SignedRequest"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getEventType: {
+        parameters: {
+            query?: {
+                /** @description If the path has - in its place. */
+                event_type?: string;
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
+                event_type: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["EventType"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    putEventType: {
+        parameters: {
+            query?: {
+                /** @description If the path has - in its place. */
+                event_type?: string;
+                /** @description Check everything, and store nothing. */
+                dry_run?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
+                event_type: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    description: string;
+                    /** @description JSON Schema 2020-12 for event_data. */
+                    schema?: unknown;
+                    /** @description An event_data. It is kept, and sent, as it was written. */
+                    example?: unknown;
+                    /** @default false */
+                    deprecated?: boolean;
+                    /**
+                     * @description Refuse an event that breaks the schema.
+                     * @default false
+                     */
+                    enforce?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["SavedEventType"];
+                };
+            };
+            /** @description Created */
+            201: {
+                content: {
+                    "application/json": components["schemas"]["SavedEventType"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    deleteEventType: {
+        parameters: {
+            query?: {
+                /** @description If the path has - in its place. */
+                event_type?: string;
+            };
+            header?: never;
+            path: {
+                /** @description Or -, with the value in the query. One that holds a / or is . or .. must go there. */
+                event_type: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listEventTypes: {
+        parameters: {
+            query?: {
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+                page_size?: number;
+                cursor?: string;
+                /** @description Words that must all be in the name or the description. */
+                search?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["EventTypeList"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getEventTypesOpenApi: {
+        parameters: {
+            query?: {
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+                /** @description Whose body to describe. By default, that of new subscriptions. */
+                format?: string;
+                /** @description Patterns, with commas between them. By default, every type. */
+                event_types?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["OpenApiDocument"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getCatalogue: {
+        parameters: {
+            query?: {
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["Catalogue"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    putCatalogue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    complete: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["Catalogue"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    previewFilter: {
+        parameters: {
+            query?: {
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The type whose example is tried. */
+                    event_type: string;
+                    /** @description Types, in any letter case. * stands for a segment, and at the end for several. */
+                    event_types?: string[];
+                    filter?: {
+                        [key: string]: unknown;
+                    } | null;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["FilterPreview"];
                 };
             };
             /** @description The request was refused */

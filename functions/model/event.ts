@@ -21,7 +21,7 @@ export interface EventRecord extends Omit<Message, "data"> {
   /** The webhooks this event must have. Whoever finds one missing creates it. */
   plan: [subscriptionKey: string, webhookId: string][];
   expiresAt: number;
-  /** Ours, as opposed to a publisher's event that happens to have the type `ping`. */
+  /** A ping or an example of ours, as opposed to a publisher's event that happens to look like one. */
   ping?: true;
   references?: string[];
   orderingKey?: string;
@@ -65,6 +65,13 @@ export function publishedAtOf({ listId, plan, occurredAt }: EventRecord): number
 
 export function pingFor(subscriptionKey: string): Pick<Message, "type" | "data"> {
   return { type: "ping", data: Buffer.from(JSON.stringify({ subscription_key: subscriptionKey })) };
+}
+
+export const EXAMPLE_ID_PREFIX = "test_";
+
+/** An example from the catalogue travels as a ping does. A ping's own id is a UUID. */
+export function isExample({ ping, eventId }: { ping?: true; eventId: string }): boolean {
+  return ping === true && eventId.startsWith(EXAMPLE_ID_PREFIX);
 }
 
 export function eventDatetime(message: Pick<Message, "occurredAt">): string {

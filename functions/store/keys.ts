@@ -33,6 +33,7 @@ const PREFIX = {
   tls: "M",
   format: "F",
   certificate: "P",
+  catalogue: "Y",
 } as const;
 
 function each(count: number, name: (shard: number) => string): string[] {
@@ -88,12 +89,13 @@ export const keys = {
     sk: name,
   }),
   tls: (tenantId: string, name: string): Key => ({ pk: `${PREFIX.tls}#${tenantId}`, sk: name }),
-  /** Formats and client certificates are the platform's, and belong to no tenant. */
+  /** Formats, client certificates and the catalogue are the platform's, and belong to no tenant. */
   format: (partition: string, name: string): Key => ({ pk: `${PREFIX.format}#${partition}`, sk: name }),
   certificate: (partition: string, name: string): Key => ({
     pk: `${PREFIX.certificate}#${partition}`,
     sk: name,
   }),
+  catalogue: (partition: string, name: string): Key => ({ pk: `${PREFIX.catalogue}#${partition}`, sk: name }),
   jobResults: (tenantId: string, key: string, name: string): Key => ({
     pk: `${PREFIX.jobResults}#${tenantId}`,
     sk: `${key}#${name}`,

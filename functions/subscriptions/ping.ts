@@ -1,5 +1,5 @@
 import type { DispatchContext } from "../dispatch/context.ts";
-import { pingFor } from "../model/event.ts";
+import { type Message, pingFor } from "../model/event.ts";
 import { isPaused } from "../model/flow.ts";
 import type { Subscription } from "../model/subscription.ts";
 import type { Tenant } from "../model/tenant.ts";
@@ -8,13 +8,14 @@ import { publish } from "../publish/publish.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
 
-/** A ping that a person asked for. It is an event with one webhook, so it shows in the log. */
+/** A ping that a person asked for, or an example in its place. It is an event with one webhook, so it shows in the log. */
 export async function pingNow(
   call: DispatchContext,
   tenant: Tenant,
   { key }: Subscription,
+  example?: Message,
 ): Promise<Webhook | undefined> {
-  const published = await publish(call, tenant, { ...pingFor(key), pingTo: key }, "forced");
+  const published = await publish(call, tenant, { ...(example ?? pingFor(key)), pingTo: key }, "forced");
   return published.result === "conflict" ? undefined : published.webhooks[0];
 }
 

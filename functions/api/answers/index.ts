@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { ACCESS_ANSWERS } from "./access.ts";
+import { CATALOGUE_ANSWERS } from "./catalogue.ts";
 import { error } from "./fields.ts";
 import { FORMAT_ANSWERS } from "./formats.ts";
 import { HISTORY_ANSWERS } from "./history.ts";
@@ -12,6 +13,7 @@ export const ANSWERS = {
   ...ACCESS_ANSWERS,
   ...SUBSCRIPTION_ANSWERS,
   ...FORMAT_ANSWERS,
+  ...CATALOGUE_ANSWERS,
   ...HISTORY_ANSWERS,
 };
 

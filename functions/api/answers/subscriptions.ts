@@ -4,6 +4,7 @@ import { FLOW_REASONS, FLOWS } from "../../model/flow.ts";
 import { ERROR_CODES } from "../../model/outcome.ts";
 import { SECRET_KINDS, SIGNINGS } from "../../model/signature.ts";
 import { SUBSCRIPTION_STATUSES } from "../../model/subscription.ts";
+import { warnings } from "./catalogue.ts";
 import { nextCursor, pause, time } from "./fields.ts";
 
 const tls = z.object({
@@ -83,8 +84,9 @@ const clientCertificate = z.object({
 });
 
 export const SUBSCRIPTION_ANSWERS = {
-  Subscription: subscription,
+  Subscription: subscription.extend({ warnings }),
   NewSubscription: subscription.extend({
+    warnings,
     secret: secret.describe(
       "What the receiver verifies with: for Ed25519, the public key. Empty in a dry run.",
     ),

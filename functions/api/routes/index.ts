@@ -1,6 +1,7 @@
 import { json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
 import { certificateRoutes } from "./certificates.ts";
+import { eventTypeRoutes } from "./event-types.ts";
 import { eventRoutes } from "./events.ts";
 import { formatRoutes } from "./formats.ts";
 import { historyRoutes } from "./history.ts";
@@ -28,6 +29,7 @@ export const ROUTES: Route[] = [
   ...subscriptionRoutes,
   ...secretRoutes,
   ...formatRoutes,
+  ...eventTypeRoutes,
   ...certificateRoutes,
   ...tenantRoutes,
   ...tokenRoutes,

@@ -7,8 +7,10 @@ import { readEvent } from "../../store/events.ts";
 import { deleteSubscription } from "../../subscriptions/manage.ts";
 import { pingNow } from "../../subscriptions/ping.ts";
 import { audit } from "../../telemetry/telemetry.ts";
+import { requireExample } from "../examples.ts";
 import { json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
+import { testRequest } from "../schemas/catalogue.ts";
 import { listQuery } from "../schemas/subscriptions.ts";
 import { listAcrossTenants, listInTenant } from "../subscription-lists.ts";
 import { subscriptionView } from "../subscription-view.ts";
@@ -72,17 +74,25 @@ export const subscriptionRoutes: Route[] = [
     method: "POST",
     path: `${ONE.path}/test`,
     operationId: "testSubscription",
-    summary: "Send a ping now",
+    summary: "Send a ping now, or a type's example",
     access: "tenant",
+    body: testRequest,
     answers: { 201: "Webhook" },
     async handle(call, request) {
       const tenant = await request.tenant();
       const { subscription } = await requireSubscription(call, tenant, request.param("subscription_key"));
-      if (subscription.type === "poll") throw new ApiError("wrongType", subscription.type);
+      const { event_type } = request.body;
+      if (event_type && !subscription.acceptsExamples) throw new ApiError("examplesNotAccepted");
+      const example = event_type ? await requireExample(call, event_type) : undefined;
+      if (!example && subscription.type === "poll") throw new ApiError("wrongType", subscription.type);
       if (isPaused(subscription)) throw new ApiError("tenantPaused");
-      if (!(await formatOf(call, subscription)).pings) throw new ApiError("pingsOff");
-      audit(call, "subscription.tested", { tenant: tenant.key, subscription: subscription.key });
-      const webhook = await pingNow(call, tenant, subscription);
+      if (!example && !(await formatOf(call, subscription)).pings) throw new ApiError("pingsOff");
+      audit(call, "subscription.tested", {
+        tenant: tenant.key,
+        subscription: subscription.key,
+        example: example?.type,
+      });
+      const webhook = await pingNow(call, tenant, subscription, example);
       if (!webhook) throw new ApiError("subscriptionNotFound");
       return {
         status: 201,
