@@ -5,7 +5,7 @@ const LAYERS = [
   ["requests"],
   ["subscriptions", "tenants", "catalogue"],
   ["jobs"],
-  ["publish"],
+  ["publish", "polling"],
   ["dispatch", "history"],
   ["endpoints", "events", "destinations"],
   ["store", "timers", "secrets"],

@@ -1,5 +1,6 @@
 import { ReknockError } from "./error.ts";
 import { OPERATIONS } from "./generated/operations.ts";
+import { Consumer, type Message, type MessagesOptions } from "./messages.ts";
 import { prepare } from "./request.ts";
 import { Transport } from "./transport.ts";
 import type { CallOptions, ClientOptions, Input, Method, OperationId, Schemas } from "./types.ts";
@@ -95,6 +96,11 @@ export class ReknockClient extends WithOperations {
     options?: CallOptions,
   ): AsyncGenerator<Schemas["Subscription"]> {
     return rowsOf((cursor = query.cursor) => this.listSubscriptions({ ...query, cursor }, options));
+  }
+
+  /** A poll subscription's webhooks, without end. Each is acknowledged when the loop's body has finished with it. */
+  messages(input: Input<"poll">, options: MessagesOptions = {}): AsyncGenerator<Message, void> {
+    return new Consumer(this, input, options).messages();
   }
 
   tenants(query: Listing<"listTenants"> = {}, options?: CallOptions): AsyncGenerator<Schemas["Tenant"]> {

@@ -22,6 +22,8 @@ const REPEATABLE: OperationId[] = [
   "putClientCertificate",
   "previewFormat",
   "updateSubscription",
+  "poll",
+  "acknowledge",
 ];
 
 function textOf(value: unknown): string {

@@ -8,7 +8,8 @@ const MAX_PAUSE_MS = 10_000;
 
 type Try = { answer: unknown } | { error: ReknockError; retryAfterMs: number };
 
-function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
+export function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  if (signal?.aborted) return Promise.resolve();
   return new Promise((resolve) => {
     const end = (): void => {
       clearTimeout(timer);

@@ -14,6 +14,12 @@ export const OPERATIONS = {
   listWebhooks: {"method":"GET","path":"/v1/webhooks","query":["tenant_key","subscription_key","created_after","created_before","status","outstanding","event_type","page","page_size","cursor","include_data"],"hasBody":false,"takesIdempotencyKey":false},
   /** Count webhooks by status and hour, and the events that are outstanding */
   getStats: {"method":"GET","path":"/v1/stats","query":["tenant_key","subscription_key","created_after","created_before"],"hasBody":false,"takesIdempotencyKey":false},
+  /** Lease a poll subscription's oldest webhooks, signed */
+  poll: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/poll","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
+  /** Acknowledge polled webhooks, which makes them sent */
+  acknowledge: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/ack","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
+  /** Give back polled webhooks that were not tried, for the next poll */
+  release: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/release","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
   /** Get a webhook */
   getWebhook: {"method":"GET","path":"/v1/webhooks/{webhook_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** List a webhook's attempts, oldest first */

@@ -594,6 +594,22 @@ export interface components {
                 total_rows: number | null;
             };
         };
+        Polled: {
+            data: {
+                webhook_key: string;
+                /** @description As an HTTP endpoint would get them, signed as of now. */
+                headers: {
+                    [key: string]: string;
+                };
+                /** @description The text that was signed. */
+                body: string;
+            }[];
+            /**
+             * @description Only while nothing may be polled.
+             * @enum {string}
+             */
+            wait_reason?: "paused" | "disabled";
+        };
         Attempt: {
             number: number;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
@@ -930,6 +946,131 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Stats"];
                 };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    poll: {
+        parameters: {
+            query?: {
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path: {
+                subscription_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description Fewer may come although more are waiting.
+                     * @default 10
+                     */
+                    max?: number;
+                    /**
+                     * @description What has not been acknowledged by then comes again.
+                     * @default 60
+                     */
+                    lease_seconds?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["Polled"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    acknowledge: {
+        parameters: {
+            query?: {
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path: {
+                subscription_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    webhook_keys: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    release: {
+        parameters: {
+            query?: {
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+            };
+            header?: never;
+            path: {
+                subscription_key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    webhook_keys: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                content?: never;
             };
             /** @description The request was refused */
             "4XX": {

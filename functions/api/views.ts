@@ -55,6 +55,11 @@ function waitReasonFor(
   return subscription && !webhook.ping ? waitReasonOf(subscription, call.clock.now()) : "queued";
 }
 
+/** One that was ended under a consumer's lease has no failed attempt to show that the consumer has it. */
+function lastErrorOf({ lastError, polled, state }: Webhook): string | undefined {
+  return lastError ?? (polled && state.kind === "failed" ? "Polled, and not acknowledged" : undefined);
+}
+
 type Known = (Subscription | undefined)[];
 
 const HELD_FOR: (WaitReason | undefined)[] = ["down", "pending", "disabled"];
@@ -88,7 +93,7 @@ export async function webhookView(
     attempts_made: attemptsMade(webhook),
     delivered_at:
       state.kind === "sent" ? formatTime(state.attempt.startedAt + state.attempt.durationMs) : null,
-    last_error: webhook.lastError ?? null,
+    last_error: lastErrorOf(webhook) ?? null,
     last_error_code: webhook.lastErrorCode ?? null,
     failure_reason: state.kind === "failed" ? state.reason : null,
     held: HELD_FOR.includes(waitReason),
@@ -168,7 +173,7 @@ export function attemptView(
     started_at: formatTime(attempt.startedAt),
     duration_ms: attempt.durationMs,
     trigger: attempt.trigger,
-    url: url ?? null,
+    url: url || null,
     redirect_to: attempt.redirectTo ?? null,
     response_status: attempt.status ?? null,
     response_body: attempt.responseBody ?? null,

@@ -52,27 +52,30 @@ export async function sendAttempt(
   presentation: Presentation,
 ): Promise<Outcome> {
   const { webhook, subscription, message } = leased;
-  const webhookKey = webhookKeyOf(webhook.id);
-  const attemptNumber = attemptsMade(webhook) + 1;
   const outcome = await sendWebhook(call, {
     ...presentation,
     subscription,
     message,
-    webhookKey,
-    attemptNumber,
+    webhookKey: webhookKeyOf(webhook.id),
+    attemptNumber: attemptsMade(webhook) + 1,
     sequenceNumber: webhook.order?.number,
   });
+  logOutcome(call, webhook, outcome);
+  return outcome;
+}
+
+/** The log line and the metrics of an attempt. `webhook` is as it was before. */
+export function logOutcome(call: DispatchContext, webhook: Webhook, outcome: Outcome): void {
   call.telemetry.log("attempt", {
     tenant: webhook.tenantKey,
-    webhook: webhookKey,
-    n: attemptNumber,
+    webhook: webhookKeyOf(webhook.id),
+    n: attemptsMade(webhook) + 1,
     ms: outcome.endedAt - outcome.startedAt,
     status: outcome.status,
     error: outcome.failure?.code,
   });
   if (!webhook.ping) call.telemetry.count(METRICS.attempts);
   if (!webhook.ping && outcome.failure) call.telemetry.count(METRICS.failedAttempts);
-  return outcome;
 }
 
 export interface Recorded {

@@ -1,4 +1,4 @@
-import { flowOf, holdsQueue, isPaused, triggerOf } from "../model/flow.ts";
+import { flowOf, holdsQueue, isPaused, isPolled, triggerOf } from "../model/flow.ts";
 import { isAdmitted } from "../model/order.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { SECOND_MS } from "../model/time.ts";
@@ -31,7 +31,7 @@ export const BOOKKEEPING_MS = 2.5 * SECOND_MS;
 
 function goesNow(call: DispatchContext, { webhook, subscription, urgency }: Work): boolean {
   const hasRoom = call.socketsLeft > 0 && call.timeLeftMs() >= timeoutMsOf(subscription) + BOOKKEEPING_MS;
-  if (!hasRoom || call.config.paused || !isAdmitted(webhook)) return false;
+  if (!hasRoom || call.config.paused || !isAdmitted(webhook) || isPolled(subscription)) return false;
   if (urgency === "forced" || webhook.ping) return true;
   return urgency === "normal" && isDirect(subscription, call.clock.now());
 }
@@ -41,8 +41,10 @@ function isDirect(subscription: Subscription, now: number): boolean {
 }
 
 /** Undefined if someone else wrote the webhook first. */
-export async function stage(call: DispatchContext, work: Work): Promise<Leased | undefined> {
-  const { subscription, message } = work;
+export async function stage(call: DispatchContext, asked: Work): Promise<Leased | undefined> {
+  const { subscription, message } = asked;
+  // A test can reach a consumer only through the queue, where it waits like any other webhook.
+  const work = isPolled(subscription) ? { ...asked, webhook: { ...asked.webhook, ping: undefined } } : asked;
   const now = call.clock.now();
   // A ping is never held, so a pause ends one that was replayed, or left waiting by a crash.
   const isRefused = work.webhook.ping && isPaused(subscription);

@@ -7,7 +7,7 @@ import { reportEnd } from "./report.ts";
 
 // Ending an open webhook without an attempt.
 
-async function end(call: DispatchContext, ended: Webhook): Promise<undefined> {
+export async function end(call: DispatchContext, ended: Webhook): Promise<undefined> {
   const stored = await saveWebhook(call.table, ended, call.clock.now());
   if (stored) await reportEnd(call, stored);
 }

@@ -18,13 +18,16 @@ export async function wakeWebhook(call: DispatchContext, tenantId: string, id: s
   const { table, clock } = call;
   const webhook = await readWebhook(table, tenantId, id);
   if (!webhook) return;
-  if (!isOpen(webhook) || leasedUntil(webhook, clock.now())) return followUp(call, webhook);
+  // A consumer's lease need not be waited for: it could not acknowledge to a subscription that is gone.
+  if (!isOpen(webhook) || (leasedUntil(webhook, clock.now()) && !webhook.polled))
+    return followUp(call, webhook);
   const [tenant, subscription] = await together([
     readOwner(table, webhook),
     readSubscription(table, tenantId, webhook.subscriptionKey),
   ]);
   if (!tenant) return removeWebhook(table, webhook);
   if (!subscription) return endAsDeleted(call, webhook);
+  if (webhook.polled) return;
   if (!webhook.ping) {
     await announceAndSave(call, subscription, park(webhook, clock.now()));
     return;

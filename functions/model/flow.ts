@@ -34,13 +34,26 @@ export function flowOf(subscription: Subscription, now: number): Flow {
   return reason === undefined ? "direct" : reason === "outage" ? "down" : "paced";
 }
 
-/** Nothing leaves the queue but probes. */
+/** Its consumers take its webhooks from the queue. To Reknock it is always on hold, and only their 7 days need watching. */
+export function isPolled({ type }: Subscription): boolean {
+  return type === "poll";
+}
+
+/** Nothing is sent from the queue but probes. */
 export function holdsQueue(subscription: Subscription): boolean {
+  if (isPolled(subscription)) return true;
   return subscription.status !== "ACTIVE" || isDown(subscription) || isPaused(subscription);
+}
+
+/** The start of the present hold, unless a pause has stopped its clock. */
+export function holdStartOf(subscription: Subscription): number | undefined {
+  if (isPaused(subscription)) return undefined;
+  return subscription.heldSince ?? (isPolled(subscription) ? subscription.createdAt : undefined);
 }
 
 /** An endpoint that is in ERROR without being down, over one dead letter or a 410, still gets its retries. */
 export function holdsRetries(subscription: Subscription): boolean {
+  if (isPolled(subscription)) return true;
   const { status, health } = subscription;
   return (
     status === "PENDING" || status === "DISABLED" || health.outage?.down === true || isPaused(subscription)

@@ -74,6 +74,8 @@ export interface Webhook {
   madeBy?: "replay" | "repeat";
   /** Set if it has an ordering key, and its subscription was ordered when it was made. */
   order?: Order;
+  /** Set once a poll has handed it out: when that last was, and the start of its hold. See `polling.ts`. */
+  polled?: { at: number; since: number };
   /** The recover job that made it. */
   job?: string;
   replayOf?: string;
@@ -143,10 +145,10 @@ export function isOpen(webhook: Webhook): boolean {
   return idleStateOf(webhook) !== undefined;
 }
 
-/** It went straight into its endpoint's queue, and has not had to start its hold again. */
+/** It went straight into its endpoint's queue, and has neither been polled nor had to start its hold again. */
 export function isQueuedSinceCreation(webhook: Webhook): boolean {
   const idle = idleStateOf(webhook);
-  return idle?.kind === "queued" && idle.since === createdAtOf(webhook.id);
+  return idle?.kind === "queued" && idle.since === createdAtOf(webhook.id) && !webhook.polled;
 }
 
 /** The end of its lease, unless it has none or that has passed. */

@@ -13,9 +13,10 @@ test("the snippets of docs/client.md run as one program", async () => {
   for (const line of [
     "404 Tenant not found.",
     "payment-1044-settled sent",
+    "{ refund: 7 }",
     '{"id":9007199254740993123,"price":1.10}',
   ])
     expect(stdout).toContain(line);
   expect(stderr).toBe("");
-  expect(receiver.events).toHaveLength(4);
+  expect(receiver.events).toHaveLength(5);
 });

@@ -114,6 +114,14 @@ async function exerciseEveryOperation(client, reknock) {
   await client.deleteSubscription({ ...acme, subscription_key: changed.subscription_key });
   await client.deleteClientCertificate(certificate);
 
+  const polled = await client.createSubscription({ ...acme, type: "poll" });
+  const queue = { ...acme, subscription_key: polled.subscription_key };
+  await client.publish(event);
+  const webhook_keys = (await client.poll(queue)).data.map(({ webhook_key }) => webhook_key);
+  await client.release({ ...queue, webhook_keys });
+  await client.acknowledge({ ...queue, webhook_keys });
+  await client.deleteSubscription(queue);
+
   await client.pauseTenant({ ...acme, until: "2100-01-01" });
   const held = { ...acme, event_id: "orders/81" };
   await client.publish({ ...event, ...held, references: ["pay_81", 81] });

@@ -111,6 +111,18 @@ export const HISTORY_ANSWERS = {
       total_rows: z.int().nullable(),
     }),
   }),
+  Polled: z.object({
+    data: z.array(
+      z.object({
+        webhook_key: z.string(),
+        headers: z
+          .record(z.string(), z.string())
+          .describe("As an HTTP endpoint would get them, signed as of now."),
+        body: z.string().describe("The text that was signed."),
+      }),
+    ),
+    wait_reason: z.enum(["paused", "disabled"]).optional().describe("Only while nothing may be polled."),
+  }),
   Attempt: attempt,
   AttemptList: z.object({ data: z.array(attempt) }),
   NewJob: z.object({ job_key: z.string() }),

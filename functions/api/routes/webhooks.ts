@@ -13,6 +13,7 @@ import { attemptLog } from "../attempt-log.ts";
 import { json } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
 import { requestView, webhookWithData } from "../views.ts";
+import { pollingRoutes } from "./polling.ts";
 
 const REFUSALS = {
   busy: "webhookBusy",
@@ -30,6 +31,7 @@ function maskedForShow(credentials: RequestCredentials): RequestCredentials {
 }
 
 export const webhookRoutes: Route[] = [
+  ...pollingRoutes,
   route({
     method: "GET",
     path: "/v1/webhooks/{webhook_key}",
@@ -106,6 +108,7 @@ export const webhookRoutes: Route[] = [
       const webhook = await requireWebhook(call, await request.tenant(), request.param("webhook_key"));
       const resent = await resend(call, webhook);
       if (resent.result === "final") throw new ApiError("webhookFinal", resent.status);
+      if (resent.result === "polled") throw new ApiError("wrongType", "poll");
       if (resent.result !== "attempted") throw new ApiError(REFUSALS[resent.result]);
       audit(call, "webhook.resent", { tenant: webhook.tenantKey, webhook: request.param("webhook_key") });
       return { status: 202 };

@@ -1,18 +1,16 @@
-import { isPaused } from "../../model/flow.ts";
 import { MINUTE_MS } from "../../model/time.ts";
 import {
-  expireHold,
   isBlocked,
   isOpen,
   isQueuedSinceCreation,
   leasedUntil,
   MAX_HOLD_MS,
-  park,
   type Webhook,
 } from "../../model/webhook.ts";
 import { belongsToRunner } from "../../store/webhook-items.ts";
 import { readWebhook, saveWebhook } from "../../store/webhooks.ts";
 import { announceAndSave } from "../announce.ts";
+import { afterLapse, afterWaiting } from "../hold.ts";
 import { reportEnd } from "../report.ts";
 import type { Candidate } from "./backlog.ts";
 import type { StepState } from "./state.ts";
@@ -60,15 +58,10 @@ export async function store(step: StepState, webhook: Webhook): Promise<boolean>
   return stored !== undefined;
 }
 
-/** A retry that is due joins the queue, and a hold that has run out is ended or renewed. */
-export function waiting(step: StepState, webhook: Webhook): Webhook {
-  const { clock, config } = step.call;
-  const heldSince = config.paused || isPaused(step.subscription) ? undefined : step.subscription.heldSince;
-  return expireHold(park(webhook, clock.now()), heldSince, clock.now());
-}
-
 export async function leaveWaiting(step: StepState, webhook: Webhook): Promise<boolean> {
-  const next = waiting(step, webhook);
+  const { call, subscription } = step;
+  const unleased = webhook.polled ? await afterLapse(call, subscription, webhook) : webhook;
+  const next = afterWaiting(call, subscription, unleased);
   if (next !== webhook) return store(step, next);
   remember(step, webhook);
   return true;

@@ -10,7 +10,8 @@ import {
   type Webhook,
 } from "../../model/webhook.ts";
 import { saveWebhook } from "../../store/webhooks.ts";
-import { store, waiting } from "./keep.ts";
+import { afterWaiting } from "../hold.ts";
+import { store } from "./keep.ts";
 import type { StepState } from "./state.ts";
 
 /** The webhook, admitted, unless an earlier one of its key is in the way. That one's end then brings the runner back. */
@@ -22,7 +23,7 @@ export async function admit(step: StepState, webhook: Webhook): Promise<Webhook 
   // One that is being sent may have unblocked this already, as `storeSuccess` does, and will not do so again.
   const lookAt = ahead.webhook ? leasedUntil(ahead.webhook, now) && now + SECOND_MS : ahead.lookAt;
   if (lookAt !== undefined && !isBlocked(webhook)) backlog.addTimed({ id: webhook.id, dueAt: lookAt });
-  const renewed = waiting(step, webhook);
+  const renewed = afterWaiting(call, step.subscription, webhook);
   if (renewed !== webhook) await store(step, renewed);
   return undefined;
 }

@@ -2,11 +2,11 @@ import { Tasks } from "../../async/tasks.ts";
 import { together } from "../../async/together.ts";
 import { withLoad } from "../../endpoints/health.ts";
 import { wantsProbe } from "../../model/checks.ts";
-import { holdsRetries } from "../../model/flow.ts";
+import { holdsRetries, isPolled } from "../../model/flow.ts";
 import { afterCatchingUp } from "../../model/load.ts";
 import { latencyOf, MAX_WINDOW } from "../../model/pace.ts";
 import { type Runner, renewLease } from "../../model/runner.ts";
-import { earliest, NEVER, SECOND_MS } from "../../model/time.ts";
+import { earliest, HOUR_MS, NEVER, SECOND_MS } from "../../model/time.ts";
 import { SKEW_MS } from "../../model/webhook.ts";
 import { changeRunner } from "../../store/runners.ts";
 import { checkAtOf } from "../announce.ts";
@@ -30,6 +30,8 @@ const REFRESH_MS = SECOND_MS / 2;
 /** A retry that has waited this long for its turn joins the queue, so many at a time. */
 const OVERDUE_MS = SECOND_MS;
 const POSTPONED_AT_ONCE = 50;
+/** Polls find the leases that have ended by themselves. The runner only tidies up after consumers that have gone. */
+const ABANDONED_MS = HOUR_MS;
 /** An endpoint that was overloaded stays paced for this long after the last sign of it. */
 const CALM_MS = 30 * SECOND_MS;
 const MAX_NET_FAULTS = 3;
@@ -146,6 +148,7 @@ export class Step {
   }
 
   private get graceMs(): number {
+    if (isPolled(this.state.subscription)) return ABANDONED_MS;
     return this.call.config.paused || holdsRetries(this.state.subscription) ? 0 : OVERDUE_MS;
   }
 
