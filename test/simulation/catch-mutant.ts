@@ -9,7 +9,7 @@ export const CAUGHT_BY = new URL("caught-by.json", import.meta.url);
 /** By mutant: the seed that caught it when they were last recorded. */
 export const recorded = JSON.parse(readFileSync(CAUGHT_BY, "utf8"));
 
-const AIMED_TRIES = 50;
+const AIMED_TRIES = 200;
 
 /** A change to the product gives a seed another run, but an aimed scenario stays the best bet. */
 function seedsFor(name, last) {

@@ -165,4 +165,19 @@ export const DELIVERY = [
     subscriptions: [endpoint("picky", [1000])],
     commands: [publish(0), wait(SECOND_MS), after(2 * MINUTE_MS, "resend", { times: 1 }), crash(70, "api")],
   },
+  {
+    aim: "late writes of a creation land after a subscription's deletion, and a token's",
+    faults: { lateWrite: 0.15 },
+    subscriptions: [endpoint("healthy", [])],
+    commands: times(
+      5,
+      after(0, "revokeToken"),
+      after(MINUTE_MS, "subscribe", endpoint("healthy", [], { next: "unsubscribe" })),
+    ),
+  },
+  {
+    aim: "two requests with one Idempotency-Key have different answers to keep",
+    subscriptions: [endpoint("healthy", [])],
+    commands: [publish(0), ...times(10, after(SECOND_MS, "replayEvent"))],
+  },
 ];
