@@ -12,6 +12,7 @@ import { cli } from "./sections/cli.ts";
 import { cold } from "./sections/cold.ts";
 import { cost } from "./sections/cost.ts";
 import { cpu } from "./sections/cpu.ts";
+import { desk } from "./sections/desk.ts";
 import { features } from "./sections/features.ts";
 import { history } from "./sections/history.ts";
 import { latency } from "./sections/latency.ts";
@@ -26,7 +27,7 @@ type Section = (receiver: Receiver) => Promise<Report>;
 
 const USUAL: Record<string, Section> = { cpu, latency, cold, features, retries, history, cost, cli, portal };
 /** These take minutes each, so they run only when they are named. */
-const LONG: Record<string, Section> = { outage, capacity, steady, neighbours, backlog, streams };
+const LONG: Record<string, Section> = { outage, capacity, steady, neighbours, backlog, streams, desk };
 const SECTIONS = { ...USUAL, ...LONG };
 
 function print(table: Table): void {

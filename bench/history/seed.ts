@@ -1,8 +1,10 @@
 import type { DynamoDb, Input } from "../../functions/aws/dynamodb.ts";
 import type { StoredEvent } from "../../functions/model/event.ts";
 import { newWebhookId } from "../../functions/model/ids.ts";
+import type { Outcome } from "../../functions/model/outcome.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../functions/model/time.ts";
-import type { Webhook } from "../../functions/model/webhook.ts";
+import { markReported, settle, type Webhook } from "../../functions/model/webhook.ts";
+import { listEvent } from "../../functions/store/event-lists.ts";
 import { createEvent } from "../../functions/store/events.ts";
 import { keys } from "../../functions/store/keys.ts";
 import { Table } from "../../functions/store/table.ts";
@@ -24,8 +26,23 @@ export interface Plan {
   webhooksADay: number;
   /** Webhooks share this many events, as replays do, which halves the items to load. */
   distinctEvents?: number;
+  /** One event in this many has its own id as a reference. */
+  referenceEvery?: number;
   /** What has become of a new webhook. `age` counts events back from the newest. */
   fate(webhook: Webhook, place: { at: number; subscription: number; age: number }): Webhook;
+}
+
+/** After one attempt: sent without a `retryPolicy`, and otherwise failed under it. */
+export function ended(webhook: Webhook, at: number, retryPolicy: number[] | undefined): Webhook {
+  const failure = retryPolicy && ({ code: "http_status", message: "HTTP 503" } as const);
+  const outcome: Outcome = { startedAt: at, endedAt: at + 100, status: failure ? 503 : 200, failure };
+  return markReported(
+    settle(webhook, {
+      outcome,
+      trigger: "publish",
+      retryPolicy: retryPolicy ?? [],
+    }),
+  );
 }
 
 /**
@@ -34,7 +51,15 @@ export interface Plan {
  */
 export async function seed(
   reknock: Reknock,
-  { tenantKey, subscriptionKeys, webhooks, webhooksADay, distinctEvents = webhooks, fate }: Plan,
+  {
+    tenantKey,
+    subscriptionKeys,
+    webhooks,
+    webhooksADay,
+    distinctEvents = webhooks,
+    referenceEvery,
+    fate,
+  }: Plan,
 ): Promise<void> {
   const { pk, sk } = keys.tenant(tenantKey);
   const lookup = { TableName: TABLE, Key: { pk: { S: pk }, sk: { S: sk } } };
@@ -54,9 +79,11 @@ export async function seed(
   for (let age = events - 1; age >= 0; age--) {
     const at = newestAt - (age * subscriptionKeys.length * DAY_MS) / webhooksADay;
     const until = at + RETENTION_MS;
+    const id = eventId(tenantKey, age % distinctEvents);
     const event: StoredEvent = {
       tenantId,
-      id: eventId(tenantKey, age % distinctEvents),
+      id,
+      ...(referenceEvery && age % referenceEvery === 0 && { references: [id], listId: newWebhookId(at) }),
       type: age % 1000 === 500 ? TYPES.rare : age % 10 === 3 ? "payment.created" : TYPES.common,
       data: DATA,
       occurredAt: at - (at % 1000),
@@ -64,6 +91,7 @@ export async function seed(
       expiresAt: until,
     };
     if (age < distinctEvents) await createEvent(table, event, at);
+    await listEvent(table, event, tenantKey, until);
     for (const [index, [subscriptionKey, id]] of event.plan.entries()) {
       const names = {
         tenantId,
@@ -83,7 +111,7 @@ export async function seed(
       await saveWebhook(table, fate(draft, { at, subscription: index, age }), at);
     }
     // A batch takes 25.
-    if (puts.length + 1 + subscriptionKeys.length <= 25 && age > 0) continue;
+    if (puts.length + 2 + subscriptionKeys.length <= 25 && age > 0) continue;
     await loading;
     loading = load();
   }

@@ -1,30 +1,13 @@
-import type { Outcome } from "../../functions/model/outcome.ts";
 import { DAY_MS, SECOND_MS } from "../../functions/model/time.ts";
-import { lease, settle, type Webhook } from "../../functions/model/webhook.ts";
+import { lease } from "../../functions/model/webhook.ts";
 import type { Reknock } from "../contenders/reknock.ts";
 import { times } from "../harness/measure.ts";
-import { type Plan, seed, TENANT } from "./seed.ts";
+import { ended, type Plan, seed, TENANT } from "./seed.ts";
 
 const SUBSCRIPTIONS = 4;
 const WEBHOOKS_A_DAY = 5000;
 /** First attempts that a crash cut short. A sweep finds these one by one, and all else that waits through its runner. */
 export const OVERDUE = 100;
-
-function ended(webhook: Webhook, at: number, retryPolicy: number[] | undefined): Webhook {
-  const failure = retryPolicy && ({ code: "http_status", message: "HTTP 503" } as const);
-  const outcome: Outcome = { startedAt: at, endedAt: at + 100, status: failure ? 503 : 200, failure };
-  return settle(webhook, {
-    outcome,
-    trigger: "publish",
-    retryPolicy: retryPolicy ?? [],
-  });
-}
-
-function reported(webhook: Webhook): Webhook {
-  return webhook.state.kind === "failed"
-    ? { ...webhook, state: { ...webhook.state, reported: true } }
-    : webhook;
-}
 
 /**
  * One webhook in 100 is a dead letter, all to the first subscription. Open ones are all from the last day,
@@ -32,7 +15,7 @@ function reported(webhook: Webhook): Webhook {
  */
 const fate: Plan["fate"] = (webhook, { at, subscription, age }) => {
   const recent = age < WEBHOOKS_A_DAY / SUBSCRIPTIONS;
-  if (subscription === 0 && age % 25 === 0) return reported(ended(webhook, at, []));
+  if (subscription === 0 && age % 25 === 0) return ended(webhook, at, []);
   if (subscription === 1 && recent && age % 10 === 0) return ended(webhook, at, [(2 * DAY_MS) / 1000]);
   if (subscription === 2 && age < OVERDUE) return lease(webhook, 15 * SECOND_MS, at);
   return ended(webhook, at, undefined);

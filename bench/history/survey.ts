@@ -45,7 +45,7 @@ function filtersFor(subscriptionKey: string, now: number): Record<string, string
   };
 }
 
-function expectCount(what: string, found: unknown, wanted: number): void {
+export function expectCount(what: string, found: unknown, wanted: number): void {
   if (found !== wanted) throw new Error(`${what}: ${found} instead of ${wanted}`);
 }
 

@@ -1,8 +1,7 @@
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import type { Browser } from "playwright-core";
 import { MAX_EVENT_DATA_BYTES } from "../../functions/model/event.ts";
 import { type Reknock, startReknock } from "../contenders/reknock.ts";
+import { findChromium } from "../harness/browser.ts";
 import { serve } from "../harness/cli.ts";
 import { median, times, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
@@ -91,19 +90,13 @@ async function measure(reknock: Reknock, browser: Browser, origin: string): Prom
 }
 
 export async function portal(receiver: Receiver): Promise<Report> {
-  // The portal's tests have the one way to find and start a browser, and tests are not type-checked.
-  const chromium: { executablePath?: string; launchChromium(): Promise<Browser> } = await import(
-    pathToFileURL(resolve("test/portal/chromium.ts")).href
-  );
-  if (!chromium.executablePath) {
-    console.log("\nChromium is not on PATH, so the portal is left out.");
-    return { tables: [], targets: [] };
-  }
+  const launch = await findChromium();
+  if (!launch) return { tables: [], targets: [] };
   const rows = await using(startReknock(), async (reknock) => {
     await reknock.subscribe("acme", receiver.endpoint("healthy", "healthy"));
     reknock.setDelay(5);
     return using(serve(reknock.api), ({ url }) =>
-      using(chromium.launchChromium(), (browser) => measure(reknock, browser, url)),
+      using(launch(), (browser) => measure(reknock, browser, url)),
     );
   });
   return {
