@@ -151,7 +151,7 @@ export class Observer {
     const [before, runner] = [this.runners.get(key), after ? decode(after) : {}];
     const { dueAt, lease, expected, announcedAt } = runner;
     runner.holder = lease && (lease.id === before?.lease?.id ? before.holder : lambda);
-    this.runners.set(key, runner);
+    this.runners.set(key, { ...runner, writtenAt: this.now, writerStartedAt: lambda?.startedAt });
     const ago = announcedAt && `announced ${this.now - announcedAt} ms ago`;
     this.world.note(
       lambda,

@@ -41,6 +41,10 @@ export function checkRunnerIsDue(observer, key, webhooks) {
   const runner = observer.runners.get(key) ?? {};
   const { dueAt = Number.POSITIVE_INFINITY } = runner;
   if (dueAt <= now + ON_TIME_MS + world.skewMs) return;
+  // A step that was held up may have read the subscription before its hold ended, and then only looks again.
+  const { writerStartedAt, writtenAt } = runner;
+  const mayHaveMissed = writerStartedAt < subscription.releasedAt + world.skewMs;
+  if (mayHaveMissed && dueAt <= writtenAt + 3 * (writtenAt - writerStartedAt + world.skewMs)) return;
   for (const webhook of webhooks ?? observer.webhooks.values()) {
     if (webhook.row.subscriptionKey !== key || !waitsForRunner(webhook)) continue;
     const needAt = neededAt(observer, webhook, runner, subscription);

@@ -22,6 +22,8 @@ function selects({ selector: { eventIds, reference, type, everyTenant } }, event
   );
 }
 
+const namesEvents = ({ eventIds, reference, everyTenant }) => eventIds || (reference && !everyTenant);
+
 /** It was made in the selector's time, and before the request: at least, or for certain. */
 function mayBeInRange({ world }, { selector: { from = 0, to = Infinity, erases }, storedAt }, createdAt) {
   return erases || (createdAt >= from && createdAt < Math.min(to, storedAt + world.skewMs));
@@ -52,7 +54,11 @@ export function checkCancelled(observer, webhook) {
     "only what was asked",
     `${key} was cancelled, and nobody asked for that`,
   );
-  const isLater = ({ selector, finishedAt }) => !selector.erases && finishedAt < madeBy.startedAt;
+  // A search of a lagging index may find the event only in its last pass, and then stops the replay with it.
+  const wasFound =
+    observer.world.scenario.indexLagMs === 0 || event.markedAt[row.subscriptionKey] < madeBy.startedAt;
+  const isLater = ({ selector, finishedAt }) =>
+    !selector.erases && finishedAt < madeBy.startedAt && (wasFound || namesEvents(selector));
   observer.require(
     !(madeBy.purpose === "replay" && covering.every(isLater)),
     "only what was asked",
@@ -65,8 +71,11 @@ export function checkCancelled(observer, webhook) {
  * the last pass comes after the index has caught up with the request.
  */
 function wasInSight({ world }, { selector, askedAt, passStartedAt, isOver }, { writtenAt }) {
-  const isNamed = selector.eventIds || (selector.reference && !selector.everyTenant);
-  return isNamed || writtenAt < passStartedAt - world.scenario.indexLagMs || (isOver && writtenAt < askedAt);
+  return (
+    namesEvents(selector) ||
+    writtenAt < passStartedAt - world.scenario.indexLagMs ||
+    (isOver && writtenAt < askedAt)
+  );
 }
 
 function checkPass(observer, stop) {

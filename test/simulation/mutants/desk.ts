@@ -79,7 +79,7 @@ export const DESK = {
     /(withTenantPause\(.*)tenant\.pause/g,
     "$1undefined",
   ),
-  "a pause stops a hold's time": edit("dispatch/runner/keep.ts", "isPaused(step.subscription)", "false"),
+  "a pause stops a hold's time": edit(FLOW, "if (isPaused(subscription)) return undefined;", ""),
   "a hold's time starts again after a pause": edit(FLOW, "isPaused(before) &&", "false &&"),
   "a pause's end wakes the runner": edit(FLOW, /\[\s+isPaused\(subscription\),/, "["),
   "a pause ends at its time": edit(
