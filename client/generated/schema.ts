@@ -563,6 +563,8 @@ export interface components {
             created_at: string;
             event_id: string;
             event_type: string;
+            /** @description It carries the catalogue's example, and no real event. */
+            is_example: boolean;
             subscription_key: string;
             attempts_made: number;
             delivered_at: string | null;

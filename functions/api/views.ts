@@ -4,7 +4,7 @@ import { bodyFormatOf } from "../endpoints/formats.ts";
 import { findAhead } from "../events/order.ts";
 import type { Found } from "../events/search.ts";
 import { checked } from "../events/siblings.ts";
-import { type EventRecord, eventDatetime, publishedAtOf, withPayload } from "../model/event.ts";
+import { type EventRecord, eventDatetime, isExample, publishedAtOf, withPayload } from "../model/event.ts";
 import { type WaitReason, waitReasonOf } from "../model/flow.ts";
 import { bodyOf } from "../model/format/body.ts";
 import { createdAtOf, webhookKeyOf } from "../model/ids.ts";
@@ -13,7 +13,7 @@ import { isOutstanding } from "../model/outstanding.ts";
 import type { Subscription } from "../model/subscription.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { formatTime, INDEFINITELY } from "../model/time.ts";
-import { attemptsMade, statusOf, type Webhook } from "../model/webhook.ts";
+import { attemptsMade, skipsQueue, statusOf, type Webhook } from "../model/webhook.ts";
 import { withRawMember } from "../requests/raw-json.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import type { Token } from "../store/tokens.ts";
@@ -52,7 +52,7 @@ function waitReasonFor(
 ): WaitReason | undefined {
   if (webhook.state.kind !== "queued") return undefined;
   if (call.config.paused) return "paused";
-  return subscription && !webhook.ping ? waitReasonOf(subscription, call.clock.now()) : "queued";
+  return subscription && !skipsQueue(webhook) ? waitReasonOf(subscription, call.clock.now()) : "queued";
 }
 
 /** One that was ended under a consumer's lease has no failed attempt to show that the consumer has it. */
@@ -89,6 +89,7 @@ export async function webhookView(
     created_at: formatTime(createdAtOf(webhook.id)),
     event_id: webhook.eventId,
     event_type: webhook.eventType,
+    is_example: isExample(webhook),
     subscription_key: webhook.subscriptionKey,
     attempts_made: attemptsMade(webhook),
     delivered_at:

@@ -4,7 +4,7 @@ import type { Presentation } from "../destinations/signed-message.ts";
 import { openForRequests } from "../endpoints/credentials.ts";
 import { bodyFormatOf, formatOf } from "../endpoints/formats.ts";
 import { noteAttempt, noteTestPing } from "../endpoints/health.ts";
-import type { Message } from "../model/event.ts";
+import { isExample, type Message } from "../model/event.ts";
 import { webhookKeyOf } from "../model/ids.ts";
 import { attemptOf, type Outcome, type Trigger } from "../model/outcome.ts";
 import type { Subscription } from "../model/subscription.ts";
@@ -97,6 +97,8 @@ export async function recordAttempt(
   const { subscription: used, trigger } = leased;
   const webhook = settle(leased.webhook, { outcome, trigger, retryPolicy: used.retryPolicy });
   if (outcome.failure) await logFailedAttempt(call.table, leased.webhook, attemptOf(outcome, trigger));
+  // A healthy receiver may rightly refuse an example, which tells of a payment that it has never heard of.
+  if (isExample(webhook)) return { webhook };
   const isFirst = idleStateOf(leased.webhook)?.kind === "new";
   const noting = webhook.ping
     ? noteTestPing(call, used, outcome)

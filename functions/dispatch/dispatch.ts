@@ -43,8 +43,8 @@ function isDirect(subscription: Subscription, now: number): boolean {
 /** Undefined if someone else wrote the webhook first. */
 export async function stage(call: DispatchContext, asked: Work): Promise<Leased | undefined> {
   const { subscription, message } = asked;
-  // A test can reach a consumer only through the queue, where it waits like any other webhook.
-  const work = isPolled(subscription) ? { ...asked, webhook: { ...asked.webhook, ping: undefined } } : asked;
+  const forPoll = asked.webhook.ping && isPolled(subscription);
+  const work = forPoll ? { ...asked, webhook: { ...asked.webhook, forPoll } } : asked;
   const now = call.clock.now();
   // A ping is never held, so a pause ends one that was replayed, or left waiting by a crash.
   const isRefused = work.webhook.ping && isPaused(subscription);

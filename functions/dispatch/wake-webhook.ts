@@ -1,5 +1,5 @@
 import { together } from "../async/together.ts";
-import { isOpen, leasedUntil, park } from "../model/webhook.ts";
+import { isOpen, leasedUntil, park, skipsQueue } from "../model/webhook.ts";
 import { readEvent } from "../store/events.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import { readOwner } from "../store/tenants.ts";
@@ -28,7 +28,7 @@ export async function wakeWebhook(call: DispatchContext, tenantId: string, id: s
   if (!tenant) return removeWebhook(table, webhook);
   if (!subscription) return endAsDeleted(call, webhook);
   if (webhook.polled) return;
-  if (!webhook.ping) {
+  if (!skipsQueue(webhook)) {
     await announceAndSave(call, subscription, park(webhook, clock.now()));
     return;
   }

@@ -93,6 +93,8 @@ export interface Webhook {
   /** The cancellation in spite of which a person replayed it. */
   overrides?: string;
   ping?: true;
+  /** A ping, such as an example, for a poll subscription. Unlike any other, it waits in the queue. */
+  forPoll?: true;
   rev?: string;
 }
 
@@ -239,6 +241,11 @@ export function isDeadLetter({ state, ping }: Webhook): boolean {
 /** Neither its event's other webhooks nor its payload need a look when it ends. That is the usual case. */
 export function standsAlone({ ping, madeBy, replayOf, superseded, payload }: Webhook): boolean {
   return ping ?? (payload !== "kept" && (madeBy ?? replayOf ?? superseded) === undefined);
+}
+
+/** It is never held, so it has a timer of its own instead of a place in the queue. */
+export function skipsQueue({ ping, forPoll }: Webhook): boolean {
+  return ping === true && !forPoll;
 }
 
 export function isBlocked({ order }: Webhook): boolean {

@@ -9,6 +9,7 @@ import {
   isCancelled,
   isQueuedSinceCreation,
   MAX_HOLD_MS,
+  skipsQueue,
   statusOf,
   type Webhook,
   type WebhookState,
@@ -58,7 +59,7 @@ interface StateFields {
 type WebhookItem = Omit<Webhook, "tenantId" | "id" | "state"> & StateFields;
 
 function stateFields(webhook: Webhook): Omit<StateFields, "status"> {
-  const { ping, state } = webhook;
+  const { state } = webhook;
   if (state.kind === "sent")
     return { success: state.attempt, dueAt: state.reported ? undefined : state.attempt.startedAt };
   if (state.kind === "failed") {
@@ -80,7 +81,7 @@ function stateFields(webhook: Webhook): Omit<StateFields, "status"> {
       notBefore: idle.notBefore,
     };
   }
-  if (ping) return { leaseUntil, dueAt: idle.since };
+  if (skipsQueue(webhook)) return { leaseUntil, dueAt: idle.since };
   return {
     leaseUntil,
     held: true,
@@ -99,7 +100,7 @@ function groupOf(webhook: Webhook, { fresh, held }: Partial<StateFields>): Unsen
 /** Whether its endpoint's runner is responsible for it. If not, it is final or has a timer of its own. */
 export function belongsToRunner(webhook: Webhook): boolean {
   const idle = idleStateOf(webhook);
-  return idle !== undefined && idle.kind !== "new" && !webhook.ping;
+  return idle !== undefined && idle.kind !== "new" && !skipsQueue(webhook);
 }
 
 export function toItem(webhook: Webhook): Key {

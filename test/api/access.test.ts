@@ -118,7 +118,7 @@ describe("every route", () => {
     },
   );
 
-  test("that changes something or shows a secret, publishing aside, writes an audit line", async () => {
+  test("that changes something or shows a secret, publishing and polling aside, writes an audit line", async () => {
     const { reknock, aim } = await startWithEverything();
     const silent = [];
     for (const route of GUARDED.filter((route) => !isRead(route))) {
@@ -126,7 +126,8 @@ describe("every route", () => {
       expect((await aim(route, ADMIN_TOKEN, "acme")).status, route.operationId).toBeLessThan(300);
       if (!auditOf(reknock).some(({ actor }) => actor === "admin")) silent.push(route.operationId);
     }
-    expect(silent).toEqual(["publish", "publishBatch", "previewFormat"]);
+    const traffic = ["publish", "publishBatch", "poll", "acknowledge", "release"];
+    expect(silent.sort()).toEqual([...traffic, "previewFormat", "previewFilter"].sort());
   });
 
   test("shows another tenant's token nothing", async () => {
@@ -150,8 +151,8 @@ describe("every route", () => {
       await expectRefusals(routes, token, [400, "OWB0000005"], "acme");
       for (const route of routes) {
         const { status, text } = await aim(route, token);
-        // Formats are the platform's, and every tenant may read them.
-        if (/\{(?!format_key)/.test(route.path))
+        // Formats and event types are the platform's, and every tenant may read them.
+        if (/\{(?!format_key|event_type)/.test(route.path))
           expect([route.operationId, status]).toEqual([route.operationId, 404]);
         expect(text).not.toMatch(new RegExp(`acme|${subscription.subscription_key}`));
       }

@@ -46,10 +46,16 @@ export async function startWithEverything() {
     token_id: (await admin.post("/v1/tenants/acme/tokens")).body.token_id,
     format_key: "ours",
     certificate_key: "ours",
+    event_type: "paid",
   };
+  await admin.put("/v1/event-types/paid", { description: "Paid", example: {} });
   await admin.put("/v1/formats/ours", { body: "{{data}}" });
   await admin.put("/v1/client-certificates/ours", { cert, key });
+  const { subscription_key } = await tenant.subscribe({}, { type: "poll", event_types: ["none"] });
   const ownValues = {
+    poll: { subscription_key },
+    acknowledge: { subscription_key },
+    release: { subscription_key },
     replayWebhook: { webhook_key: sent.webhook_key },
     deletePublishToken: (await admin.post("/v1/publish-tokens")).body,
     deleteSupportToken: (await admin.post("/v1/support-tokens")).body,
@@ -61,6 +67,11 @@ export async function startWithEverything() {
     createSubscription: { url: receiver.url, verify: false },
     updateSubscription: { timeout_seconds: 3 },
     cancel: { reference: "of-nobody" },
+    acknowledge: { webhook_keys: [] },
+    release: { webhook_keys: [] },
+    putEventType: { description: "Paid in full", example: {} },
+    putCatalogue: { complete: false },
+    previewFilter: { event_type: "paid" },
     putTenant: { name: "Acme" },
     putFormat: { body: "[{{data}}]" },
     previewFormat: { format: "ours", event: tenant.eventOf(), secret: "s" },

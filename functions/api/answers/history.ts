@@ -31,6 +31,7 @@ const webhook = z.object({
   created_at: time,
   event_id: z.string(),
   event_type: z.string(),
+  is_example: z.boolean().describe("It carries the catalogue's example, and no real event."),
   subscription_key: z.string(),
   attempts_made: z.int(),
   delivered_at: time.nullable(),
