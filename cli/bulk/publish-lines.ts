@@ -7,6 +7,7 @@ import { counted, note, print, printJsonLine } from "../output.ts";
 import { Progress } from "../progress.ts";
 import { sendInBatches } from "./batches.ts";
 import { type Entry, entriesOf, problemOf } from "./entries.ts";
+import { keepingOrder } from "./in-order.ts";
 import { openInput } from "./input.ts";
 import { piecesOf } from "./pieces.ts";
 
@@ -99,11 +100,11 @@ export async function publishLines(cli: Context, path: string, flags: LinesFlags
   const entries = entriesOf(pieces, { tenant, type: flags.type, runName });
   const failure = await sendInBatches(entries, () => input.stream.destroy(), {
     concurrency: flags.concurrency,
-    async send(batch) {
+    send: keepingOrder(async (batch) => {
       if (!client) return batch.map(checkOffline);
       mayHaveStored ||= batch.some((entry) => "event" in entry);
       return publishBatch(client, batch, flags);
-    },
+    }),
     report,
   }).catch((error: Error) => error);
   progress.clear();
