@@ -20,8 +20,9 @@ export function remarkOn(webhook: Webhook): string {
   const { status, wait_reason, failure_reason, last_error, next_attempt_at, resolved_by } = webhook;
   if (status === "sent") return "";
   if (resolved_by) return `recovered by ${resolved_by}`;
+  const behind = webhook.waiting_for ? `, waiting for ${webhook.waiting_for}` : "";
   const outlook = wait_reason
-    ? WAITS[wait_reason]
+    ? WAITS[wait_reason] + behind
     : (failure_reason ?? (next_attempt_at && `next at ${next_attempt_at}`));
   return [outlook, last_error].filter(Boolean).join(": ");
 }

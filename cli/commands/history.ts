@@ -80,7 +80,8 @@ async function show(cli: Context, id: string): Promise<void> {
       "STARTED (UTC)": (attempt) => attempt.started_at,
       TRIGGER: (attempt) => attempt.trigger,
       MS: (attempt) => attempt.duration_ms,
-      RESULT: (attempt) => attempt.error ?? `HTTP ${attempt.response_status}`,
+      RESULT: (attempt) =>
+        attempt.error ?? (attempt.response_status ? `HTTP ${attempt.response_status}` : "accepted"),
       URL: ({ url, redirect_to }) => (redirect_to ? `${url} (redirects to ${redirect_to})` : url),
       RESPONSE: (attempt) => attempt.response_body,
     });

@@ -24,6 +24,10 @@ export interface SettingFlags extends SecretFlags, EndpointAuthFlags {
   maxConcurrency?: number | false;
   catchUp?: boolean;
   ordered?: boolean;
+  acceptsExamples?: boolean;
+  targetArn?: string;
+  roleArn?: string;
+  idleTimeout?: number | false;
   description?: string;
   verify: boolean;
 }
@@ -73,6 +77,11 @@ export function withSettingFlags(command: Command): Command {
     .option("--no-catch-up", "leave retries to their schedule")
     .option("--ordered", "send the events of one ordering key one at a time, in order")
     .option("--no-ordered", "send them as they come (the default)")
+    .option("--accepts-examples", "let it be sent the catalogue's examples, which it could book as real")
+    .option("--no-accepts-examples", "refuse them (the default)")
+    .option("--target-arn <arn>", "for sqs and eventbridge: the queue or the event bus", word)
+    .option("--role-arn <arn>", "for sqs and eventbridge: the role that sends to it", word)
+    .option("--idle-timeout <duration>", "for poll: delete it once nobody has polled for this long", seconds)
     .option("--description <text>")
     .option("--no-verify", "make a new URL ACTIVE at once, with no ping")
     .option("--format <format_key>", "how its webhooks look on the wire", word)
@@ -94,6 +103,10 @@ export async function settingsOf(flags: SettingFlags): Promise<Settings> {
     max_concurrency: orCleared(flags.maxConcurrency),
     catch_up: flags.catchUp,
     ordered: flags.ordered,
+    accepts_examples: flags.acceptsExamples,
+    target_arn: flags.targetArn,
+    role_arn: flags.roleArn,
+    idle_timeout_seconds: orCleared(flags.idleTimeout),
     description: flags.description,
     verify: flags.verify,
     format: flags.format,

@@ -16,6 +16,10 @@ const STATUSES: Row["status"][] = ["PENDING", "ACTIVE", "ERROR", "DISABLED"];
 /** The API stops counting here. */
 const MOST_COUNTED = 1000;
 
+function destinationOf({ url, target_arn, type }: Row): string {
+  return url || (target_arn ?? type);
+}
+
 const STATE: Columns<Row> = {
   SUBSCRIPTION: (row) => row.subscription_key,
   TENANT: (row) => row.tenant_key,
@@ -34,14 +38,14 @@ const ALL: Columns<Row> = {
   "WAITING SINCE": (row) => row.waiting_since,
   ...TROUBLE,
   "EVENT TYPES": (row) => row.event_types,
-  URL: (row) => row.url,
+  URL: destinationOf,
 };
 
 const FAILING: Columns<Row> = {
   ...STATE,
   WAITING: ({ waiting = 0 }) => `${figure(waiting)}${waiting >= MOST_COUNTED ? "+" : ""}`,
   ...TROUBLE,
-  URL: (row) => row.url,
+  URL: destinationOf,
 };
 
 /** An endpoint turns ERROR only when its retries have run out, which can be a day into an outage. */

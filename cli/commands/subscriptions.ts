@@ -1,9 +1,12 @@
 import type { Command } from "commander";
 import type { Input, Schemas } from "../../client/index.ts";
-import { seconds } from "../arguments.ts";
+import { SUBSCRIPTION_TYPES, type SubscriptionType } from "../../functions/model/destination.ts";
+import { oneOf, seconds, word } from "../arguments.ts";
 import { confirm } from "../confirm.ts";
 import type { Context } from "../context.ts";
+import { UsageError } from "../exit.ts";
 import { note, print, printFields, write } from "../output.ts";
+import { noteWarnings } from "../warnings.ts";
 import { reportAttempts } from "../webhooks.ts";
 import { type SecretFlags, signingSecretOf, withSigningSecretFlags } from "./secret-flags.ts";
 import { type SettingFlags, SIGNING, settingsOf, withSettingFlags } from "./subscription-flags.ts";
@@ -29,11 +32,13 @@ export function addSubscriptions(program: Command, cli: Context): void {
   /** A person is spared the PEMs. */
   function show(subscription: Schemas["Subscription"]): Promise<void> {
     const tls = subscription.tls && { ...subscription.tls, ca: undefined, cert: undefined };
-    return cli.show(subscription, () => printFields({ ...subscription, tls }));
+    const { warnings: _, ...fields } = subscription;
+    return cli.show(subscription, () => printFields({ ...fields, tls }));
   }
 
   async function showSaved(subscription: Schemas["Subscription"]): Promise<void> {
     await show(subscription);
+    noteWarnings(subscription.warnings);
     if (subscription.status === "PENDING")
       note("Its ping had no 2xx, so its events are held. Reknock pings again by itself, soon.");
   }
@@ -44,12 +49,20 @@ export function addSubscriptions(program: Command, cli: Context): void {
 
   addSubscriptionList(subscriptions, cli);
 
-  withSettingFlags(subscriptions.command("create <url>").description("add an endpoint, and ping it")).action(
-    async (url: string, flags: SettingFlags) => {
-      const request = { ...cli.scope, ...(await settingsOf(flags)), url };
-      await showSaved(await (await cli.connect("change")).createSubscription(request));
-    },
-  );
+  withSettingFlags(subscriptions.command("create [url]").description("add an endpoint, and ping it"))
+    .option(
+      "--type <type>",
+      `${SUBSCRIPTION_TYPES.join(", ")}; only http has a URL`,
+      oneOf(SUBSCRIPTION_TYPES),
+    )
+    .action(
+      async (url: string | undefined, { type, ...flags }: SettingFlags & { type?: SubscriptionType }) => {
+        if (url === undefined && (type ?? "http") === "http")
+          throw new UsageError("Give the endpoint's URL, or another --type.");
+        const request = { ...cli.scope, ...(await settingsOf(flags)), type, url };
+        await showSaved(await (await cli.connect("change")).createSubscription(request));
+      },
+    );
 
   one("show", "show a subscription").action(async (key: string) =>
     show(await (await cli.connect("read")).getSubscription(named(key))),
@@ -62,6 +75,7 @@ export function addSubscriptions(program: Command, cli: Context): void {
     .option("--no-rate-limit", "remove the rate limit")
     .option("--no-max-concurrency", "remove the limit on requests in flight")
     .option("--no-external-id", "remove the external id")
+    .option("--no-idle-timeout", "keep it however long nobody polls")
     .option("--no-tls", "remove the CA and the client certificate")
     .option("--no-oauth2", "stop asking for tokens")
     .action(async (key: string, flags: SettingFlags & { endpoint?: string }) =>
@@ -84,10 +98,15 @@ export function addSubscriptions(program: Command, cli: Context): void {
       await cli.say({ subscription_key: key, deleted: true }, `Deleted the subscription ${key}.`);
     });
 
-  one("test", "send a ping now").action(async (key: string) => {
-    const webhook = await (await cli.connect("change")).testSubscription(named(key));
-    await reportAttempts(cli, webhook, [webhook]);
-  });
+  one("test", "send a ping now")
+    .option("--event-type <type>", "send the catalogue's example of this type instead", word)
+    .action(async (key: string, { eventType }: { eventType?: string }) => {
+      const webhook = await (await cli.connect("change")).testSubscription({
+        ...named(key),
+        event_type: eventType,
+      });
+      await reportAttempts(cli, webhook, [webhook]);
+    });
 
   one("secret", "print its signing secret").action(async (key: string) => {
     const answer = await (await cli.connect("read")).getSecret(named(key));

@@ -23,12 +23,12 @@ interface Header {
   delimiter: string[];
 }
 
-/** The header is the first row with a `url` column, and the delimiter is whichever splits it into most columns. */
+/** The header is the first row with a `url` or `type` column, and the delimiter is whichever splits it into most columns. */
 function findHeader(opening: Buffer): Header {
   const candidates = DELIMITERS.flatMap((mark) => [[mark], [`${mark} `, mark]]).flatMap((delimiter) => {
     // The opening can end inside a quoted cell.
     const records = parseText(opening, { ...DIALECT, delimiter, skip_records_with_error: true });
-    const at = records.findIndex((cells) => cells.some((cell) => looseName(cell) === "url"));
+    const at = records.findIndex((cells) => cells.some((cell) => ["url", "type"].includes(looseName(cell))));
     const headings = records[at];
     if (!headings) return [];
     // A space after the delimiter is dropped only in a file whose header has it too.
@@ -41,7 +41,9 @@ function findHeader(opening: Buffer): Header {
   if (best) return best;
   if (opening.includes("PK\x03\x04"))
     throw new Error("This is a workbook or a zip file. Save the sheet as CSV.");
-  throw new Error("No header was found. A CSV file needs a row that names its columns, with url among them.");
+  throw new Error(
+    "No header was found. A CSV file needs a row that names its columns, with url or type among them.",
+  );
 }
 
 /** By position: undefined for one that is left out. */

@@ -17,6 +17,8 @@ type Exported = Record<string, unknown>;
 const TENANTS_AT_ONCE = 8;
 /** Never shown, or spread over columns of their own. */
 const NOT_IN_CSV = ["verify", "tls", "tls.key", "oauth2", "oauth2.client_secret"];
+/** An answer shows their defaults, but an import of them would be refused. */
+const NOT_FOR_POLL = { retry_policy: undefined, timeout_seconds: undefined, catch_up: undefined };
 const SECRETS = ["secret", "plain_secret"];
 
 function withoutNulls(fields: object): object {
@@ -42,7 +44,11 @@ async function exported(
   const secretField = subscription.secret_kind === "plain" ? "plain_secret" : "secret";
   const all: Exported = {
     ...subscription,
+    ...(subscription.type === "poll" && NOT_FOR_POLL),
+    url: subscription.url || undefined,
     tenant_name: name ?? undefined,
+    target_arn: subscription.target_arn ?? undefined,
+    role_arn: subscription.role_arn ?? undefined,
     tls: tlsOf(subscription),
     oauth2: subscription.oauth2 && withoutNulls(subscription.oauth2),
     // With Ed25519, `secret` is the public key, which could not sign if it were imported.
@@ -90,7 +96,10 @@ function writeRow(cells: string[]): Promise<void> {
 /** Reknock never shows these again, so a row that has them is whole only in this deployment. */
 function hasHiddenParts({ url, headers, tls, oauth2 }: Exported): boolean {
   return Boolean(
-    new URL(String(url)).username || Object.keys(Object(headers)).length || Object(tls).cert || oauth2,
+    (url && new URL(String(url)).username) ||
+      Object.keys(Object(headers)).length ||
+      Object(tls).cert ||
+      oauth2,
   );
 }
 

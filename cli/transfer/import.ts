@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
+import { SUBSCRIPTION_TYPES } from "../../functions/model/destination.ts";
 import { ApiError, invalid } from "../../functions/requests/errors.ts";
-import { anyTenantKey } from "../../functions/requests/fields.ts";
+import { anyTenantKey, word } from "../../functions/requests/fields.ts";
 import { validate } from "../../functions/requests/validate.ts";
 import { problemOf } from "../bulk/entries.ts";
 import { openInput } from "../bulk/input.ts";
@@ -43,8 +44,9 @@ function addressed(fields: Fields, tenant: string | undefined): Addressed {
   const tenant_key = validate(anyTenantKey, fields.tenant_key ?? tenant, "tenant_key");
   if (tenant && tenant_key !== tenant)
     throw invalid("tenant_key", `is ${tenant_key}, but this import is for ${tenant}`);
-  if (!fields.url) throw invalid("url", "is required");
-  return { ...fields, tenant_key, url: fields.url };
+  const type = fields.type && validate(word(SUBSCRIPTION_TYPES), fields.type, "type");
+  if (!fields.url && (type ?? "http") === "http") throw invalid("url", "is required");
+  return { ...fields, tenant_key, type };
 }
 
 export async function importSubscriptions(cli: Context, path: string, flags: ImportFlags): Promise<void> {

@@ -6,6 +6,7 @@ import { MAX_SUBSCRIPTIONS, PLATFORM_TENANT } from "../../functions/model/tenant
 import { ApiError } from "../../functions/requests/errors.ts";
 import { problemOf } from "../bulk/entries.ts";
 import { unlessMissing } from "../missing.ts";
+import type { Warnings } from "../warnings.ts";
 import { Claims, type Endpoint } from "./claims.ts";
 import type { Fields } from "./columns.ts";
 
@@ -18,14 +19,14 @@ export type Outcome =
       subscription_key?: string;
       newTenant?: boolean;
       newSecret?: boolean;
+      warnings?: Warnings;
     };
 
-export type Addressed = Fields & { tenant_key: string; url: string };
+export type Addressed = Fields & { tenant_key: string };
 
-type Stored = Pick<
-  Schemas["Subscription"],
-  "subscription_key" | "external_id" | "url" | "status" | "version"
->;
+type Stored = Pick<Schemas["Subscription"], "subscription_key" | "external_id" | "status" | "version"> & {
+  address: string;
+};
 
 interface Options {
   dryRun: boolean;
@@ -39,8 +40,20 @@ function comparableUrl(text: string): string {
   return URL.canParse(text) ? splitPassword(text.replace(/#.*/s, "")).url : text;
 }
 
-function brief({ subscription_key, external_id, url, status, version }: Stored): Stored {
-  return { subscription_key, external_id, url, status, version };
+/** A poll subscription has none but its type. One that is temporary, as a listener's is, must not pass for a lasting one. */
+function addressOf({
+  type,
+  url,
+  target_arn,
+  idle_timeout_seconds,
+}: Fields | Schemas["Subscription"]): string {
+  if (type === "poll") return idle_timeout_seconds ? "temporary poll" : "poll";
+  return target_arn?.trim() ?? comparableUrl(url ?? "");
+}
+
+function brief(subscription: Schemas["Subscription"]): Stored {
+  const { subscription_key, external_id, status, version } = subscription;
+  return { subscription_key, external_id, address: addressOf(subscription), status, version };
 }
 
 /** Makes each row's subscription as the row says. One tenant's rows must be given one at a time, in order. */
@@ -76,18 +89,18 @@ export class Importer {
     return stored;
   }
 
-  /** By key, then by external_id, then by URL. So a file that gains an external_id column doubles nothing. */
+  /** By key, then by external_id, then by address. So a file that gains an external_id column doubles nothing. */
   private match(fields: Addressed, stored: Stored[]): { found: Stored[]; endpoint: Endpoint } {
     const { tenant_key: tenant, subscription_key } = fields;
     const external_id = fields.external_id ? canonicalKey(fields.external_id.trim()) : undefined;
-    const url = comparableUrl(fields.url);
+    const url = addressOf(fields);
     const byName =
       stored.find((one) => one.subscription_key === subscription_key?.toLowerCase()) ??
       stored.find((one) => one.external_id === external_id);
     const isFree = (one: Stored): boolean => !one.external_id && !this.claims.has(one.subscription_key);
     const found = byName
       ? [byName]
-      : stored.filter((one) => one.url === url && (!external_id || isFree(one)));
+      : stored.filter((one) => one.address === url && (!external_id || isFree(one)));
     const key = found.length === 1 ? found[0]?.subscription_key : undefined;
     const named = Boolean(external_id ?? byName);
     return { found, endpoint: { tenant, url, externalId: external_id, key, named } };
@@ -104,7 +117,9 @@ export class Importer {
       };
     }
     if (found.length > 1)
-      return { problem: `${found.length} subscriptions have this url; name one in subscription_key` };
+      return {
+        problem: `${found.length} subscriptions have this ${row.url ? "url" : "destination"}; name one in subscription_key`,
+      };
 
     const { subscription_key: _, tenant_name, ...fields } = row;
     const request = { verify: this.options.verify, ...fields };
@@ -124,7 +139,11 @@ export class Importer {
       subscription_key,
       dry_run: this.options.dryRun || undefined,
     });
-    return { result: saved.version === version ? "unchanged" : "updated", subscription_key };
+    return {
+      result: saved.version === version ? "unchanged" : "updated",
+      subscription_key,
+      warnings: saved.warnings,
+    };
   }
 
   private async create(
@@ -141,12 +160,15 @@ export class Importer {
       newSecret: !(fields.secret ?? fields.plain_secret),
     } as const;
     // Checked first, so that a bad row leaves no tenant behind.
-    if (this.options.dryRun || newTenant) await this.client.createSubscription({ ...fields, dry_run: true });
+    const checked =
+      this.options.dryRun || newTenant
+        ? await this.client.createSubscription({ ...fields, dry_run: true })
+        : undefined;
     if (this.options.dryRun) {
       if ((stored?.length ?? 0) + planned >= MAX_SUBSCRIPTIONS)
         return { problem: new ApiError("subscriptionLimit", String(MAX_SUBSCRIPTIONS)).message };
       this.planned.set(tenant_key, planned + 1);
-      return created;
+      return { ...created, warnings: checked?.warnings };
     }
     if (newTenant) {
       await this.client.putTenant({ tenant_key, name });
@@ -154,7 +176,7 @@ export class Importer {
     }
     // An external_id makes a repeat safe by itself, and an Idempotency-Key would nearly double the table's work.
     const options = fields.external_id ? { idempotencyKey: "" } : {};
-    const { subscription_key } = await this.client.createSubscription(fields, options);
-    return { ...created, subscription_key };
+    const { subscription_key, warnings } = await this.client.createSubscription(fields, options);
+    return { ...created, subscription_key, warnings };
   }
 }

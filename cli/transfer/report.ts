@@ -1,5 +1,6 @@
 import { counted, note, print, printJsonLine } from "../output.ts";
 import { Progress } from "../progress.ts";
+import { noteWarnings } from "../warnings.ts";
 import type { Row } from "./columns.ts";
 import type { Outcome } from "./importer.ts";
 
@@ -47,6 +48,7 @@ export class Report {
     } else {
       const { result, subscription_key, newTenant, newSecret } = outcome;
       this.totals[result]++;
+      noteWarnings(outcome.warnings, `${where}: `);
       if (newTenant) this.totals.new_tenants++;
       if (newSecret && ++this.totals.new_secrets === 1) this.firstNewSecret = where;
       if (json)

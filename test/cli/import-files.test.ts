@@ -6,7 +6,7 @@ import { columnNamed } from "../../cli/transfer/columns.ts";
 import { rowsOf } from "../../cli/transfer/rows.ts";
 import { markAsText } from "../../cli/transfer/spreadsheet.ts";
 import { stringify } from "../../client/index.ts";
-import { createRequest } from "../../functions/api/schemas/subscriptions.ts";
+import { changeRequest } from "../../functions/api/schemas/subscriptions.ts";
 
 /** Each row's fields, or its place and problem. The file arrives a few bytes at a time. */
 async function read(file, ignored = []) {
@@ -184,5 +184,5 @@ test("any secret that an export writes is read back as it was, and is never a fo
 });
 
 test("every field that a subscription is created with has a column", () => {
-  expect(Object.keys(createRequest.shape).filter((field) => !columnNamed(field))).toEqual([]);
+  expect(Object.keys(changeRequest.shape).filter((field) => !columnNamed(field))).toEqual([]);
 });
