@@ -29,15 +29,18 @@ export function stringify(value: unknown, indent?: number): string {
 
 /**
  * Puts each `event_data` of an answer back as the text that it was parsed from. A webhook with a `content_type` has
- * a format of its own, where the data may stand anywhere, so the whole of its body is kept.
+ * a format of its own, where the data may stand anywhere, so the whole of its body is kept. So are an event type's
+ * example and schema.
  */
 export function restoreRawData(json: string, parsed: unknown): void {
-  if (typeof parsed !== "object" || parsed === null || !/"(event|webhook)_data"/.test(json)) return;
+  if (typeof parsed !== "object" || parsed === null || !/"(event_data|webhook_data|has_example)"/.test(json))
+    return;
   const members = parsed as Record<string, unknown>;
   let index = 0;
   for (const { name = index++, text } of childrenOf(json)) {
     const isFormatted = name === "webhook_data" && members.content_type && text !== "null";
-    if (name === "event_data" || isFormatted) members[name] = new RawJson(text);
+    const isOfType = (name === "example" || name === "schema") && "has_example" in members && text !== "null";
+    if (name === "event_data" || isFormatted || isOfType) members[name] = new RawJson(text);
     else if (typeof name === "number" || name === "data" || name === "webhook_data")
       restoreRawData(text, members[name]);
   }

@@ -127,6 +127,12 @@ test("RawJson and bigint go out digit for digit, and rawData brings them back", 
   expect(() => new RawJson('1,"tenant_key":"other"')).toThrow(SyntaxError);
 });
 
+test("rawData keeps the digits of an event type's example", async () => {
+  const { client } = await startClient({ rawData: true });
+  await client.putEventType({ event_type: "paid", description: "Paid", example: new RawJson(DIGITS) });
+  expect((await client.getEventType({ event_type: "paid" })).example.text).toBe(DIGITS);
+});
+
 test("rawData keeps the whole body of a webhook that has a format", async () => {
   const { client, tenant, receiver } = await startClient({ rawData: true });
   await client.putFormat({ format_key: "bare", body: '{"payload":{{data}}}' });
