@@ -29,14 +29,16 @@ import { type UnsentGroup, unsentKey } from "./unsent.ts";
  *   queued later                      held          the endpoint's own, at the hold's end
  *   ... behind another of its key     blocked       as either of those
  *   retrying                          waiting       the endpoint's own, at the retry's time
+ *   leased to a consumer              waiting       the endpoint's own, at the lease's end, where polls look
  *   dead letter                       failed        swept, until it has been reported
  *   ... that a sibling has resolved   recovered     the same
  *   cancelled                         cancelled     the same
  *   sent                              -             the same
  *
  * A lease on a waiting webhook changes no index key, which saves write units. A ping that a person asked for is
- * never held, so it waits in the swept shards. Format 1 kept every open webhook there, under the same attribute
- * names. Such a row is read like any other, and moves to its endpoint's runner when it is next written.
+ * never held, unless it is for a poll, so it waits in the swept shards. Format 1 kept every open webhook there,
+ * under the same attribute names. Such a row is read like any other, and moves to its endpoint's runner when it is
+ * next written.
  */
 interface StateFields {
   status: WebhookStatus;

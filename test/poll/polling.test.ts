@@ -1,5 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
+import { linesIn } from "../archive/support.ts";
+import { temporaryFolder } from "../support/dev-server.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../support/reknock.ts";
 import { idsOf, startPolling } from "./scene.ts";
 
@@ -234,4 +236,30 @@ test("deleting the subscription ends what is leased at once", async () => {
   await poll();
   await tenant.delete(subscription.path);
   expect((await tenant.webhook(a)).failure_reason).toBe("subscription_deleted");
+});
+
+test("the archive has a polled webhook with its attempts", async () => {
+  const folder = temporaryFolder();
+  const { reknock, publish, poll, ack } = await startPolling({}, { archive: { folder, payloads: false } });
+  await publish("a");
+  await poll();
+  await reknock.advance(MINUTE);
+  await ack(await poll());
+  await reknock.stream.drain();
+  expect(linesIn(folder)).toMatchObject([
+    { status: "sent", attempts: [{ error_code: "timeout", destination: null }, { error_code: null }] },
+  ]);
+});
+
+test("an example waits in the queue like an event, but is never outstanding", async () => {
+  const { reknock, admin, tenant, subscription, poll } = await startPolling({ accepts_examples: true });
+  await admin.put("/v1/event-types/paid", { description: "Paid", example: {} });
+  const { body } = await tenant.post(`${subscription.path}/test`, { event_type: "paid" });
+  await reknock.sweep();
+  for (const _ of ["first", "again"]) {
+    await reknock.advance(2 * HOUR);
+    expect(idsOf(await poll())).toEqual([body.event_id]);
+  }
+  await reknock.advance(7 * DAY);
+  expect(await tenant.webhook(body)).toMatchObject({ failure_reason: "held_too_long", outstanding: false });
 });
