@@ -17,6 +17,7 @@ import { features } from "./sections/features.ts";
 import { history } from "./sections/history.ts";
 import { latency } from "./sections/latency.ts";
 import { neighbours } from "./sections/neighbours.ts";
+import { order } from "./sections/order.ts";
 import { outage } from "./sections/outage.ts";
 import { portal } from "./sections/portal.ts";
 import { retries } from "./sections/retries.ts";
@@ -25,7 +26,18 @@ import { streams } from "./sections/streams.ts";
 
 type Section = (receiver: Receiver) => Promise<Report>;
 
-const USUAL: Record<string, Section> = { cpu, latency, cold, features, retries, history, cost, cli, portal };
+const USUAL: Record<string, Section> = {
+  cpu,
+  latency,
+  cold,
+  features,
+  retries,
+  history,
+  cost,
+  cli,
+  portal,
+  order,
+};
 /** These take minutes each, so they run only when they are named. */
 const LONG: Record<string, Section> = { outage, capacity, steady, neighbours, backlog, streams, desk };
 const SECTIONS = { ...USUAL, ...LONG };

@@ -16,6 +16,7 @@ import { publisher } from "../../bench/harness/events.ts";
 import { percentile, until } from "../../bench/harness/measure.ts";
 import { startReceiver } from "../../bench/harness/receiver.ts";
 import { coveredMs } from "../../bench/harness/watch.ts";
+import { Witness } from "../../bench/order/keyed.ts";
 import { features } from "../../bench/sections/features.ts";
 import { HOUR_MS } from "../../functions/model/time.ts";
 
@@ -134,6 +135,20 @@ describe("the harness", () => {
     }
     await until("the answers", () => !statuses.includes(0));
     expect(statuses).toEqual(wanted);
+  });
+
+  it.for([
+    ["0:1 2:2 1:1 3:2", undefined],
+    ["2:1 0:2 1:1 3:2", "2 came out of turn"],
+    ["0:1 0:1 2:2 1:1 3:2", "0 came twice"],
+    ["0:1 2:1 1:1 3:2", "2 has no higher sequence number"],
+    ["0:1 2:2 1:1", "only 3 came"],
+  ])("checks the order of the events and sequence numbers %s", ([arrivals, fault]) => {
+    const witness = new Witness({ keys: 2, each: 2 }, true);
+    for (const [number, sequence] of arrivals.split(" ").map((one) => one.split(":")))
+      witness.see({ "webhook-id": `evt_${number}`, "reknock-sequence": sequence })();
+    if (fault) expect(() => witness.verify()).toThrow(fault);
+    else expect(() => witness.verify()).not.toThrow();
   });
 
   it("counts overlapping spans once, and gaps not at all", () => {
