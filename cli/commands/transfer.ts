@@ -11,7 +11,7 @@ export function addTransfer(subscriptions: Command, cli: Context): void {
     .option("--dry-run", "check every row, and change nothing")
     .option("--verify", "ping each new URL, and hold its events until it answers")
     .option("--ignore-columns <names>", "columns that are not for Reknock, such as created_at,owner", words)
-    .option("--concurrency <n>", "tenants under way at once", wholeNumber(1, 64), 8)
+    .option("--concurrency <n>", "tenants under way at once", wholeNumber(1, 64), 16)
     .action(async (file: string, flags: ImportFlags) =>
       (await import("../transfer/import.ts")).importSubscriptions(cli, file, flags),
     );
