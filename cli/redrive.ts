@@ -32,9 +32,14 @@ interface DeadLetter {
   id: string;
   reason: string;
   body: string;
+  /** Only from the FIFO queue. */
+  group?: string;
 }
 
-function deadLetterOf({ MessageId = "", Body = "", MessageAttributes = {} }: Message): DeadLetter {
+function deadLetterOf(
+  { MessageId = "", Body = "", MessageAttributes = {}, Attributes }: Message,
+  isFifo: boolean,
+): DeadLetter {
   const attribute = (name: string): string | undefined => MessageAttributes[name]?.StringValue;
   // The names that EventBridge gives to a message that it could not deliver.
   const undelivered = [attribute("ERROR_CODE"), attribute("ERROR_MESSAGE")].filter(Boolean).join(" ");
@@ -43,24 +48,27 @@ function deadLetterOf({ MessageId = "", Body = "", MessageAttributes = {} }: Mes
     reason:
       attribute(REASON_ATTRIBUTE) ?? (undelivered || "It could not be handled in the tries that SQS allows."),
     body: Body,
+    group: isFifo ? Attributes?.MessageGroupId : undefined,
   };
 }
 
-/** Offers each message once. One that `take` does not take stays hidden until the end, and then is put back. */
+/**
+ * Offers each message once. One that `take` does not take stays hidden until the end, and then is put back. In a
+ * FIFO queue it hides the rest of its group too, beyond those that were received with it.
+ */
 async function visit(
   sqs: SQSClient,
   QueueUrl: string,
-  take: (letter: DeadLetter) => Promise<boolean>,
+  take: (letter: DeadLetter, messageId?: string) => Promise<boolean>,
 ): Promise<void> {
+  const isFifo = QueueUrl.endsWith(".fifo");
   // With a minute for our clock being behind. Without a bound, a publisher that keeps at it would keep us here.
   const lastSentAt = Date.now() + MINUTE_MS;
   const receipts = new Map<string | undefined, string | undefined>();
   const isOld = ({ Attributes }: Message): boolean => Number(Attributes?.SentTimestamp ?? 0) <= lastSentAt;
   async function offer(message: Message): Promise<void> {
     const { MessageId, ReceiptHandle } = message;
-    const known = receipts.has(MessageId);
-    receipts.set(MessageId, ReceiptHandle);
-    if (known || !(await take(deadLetterOf(message)))) return;
+    if (!(await take(deadLetterOf(message, isFifo), MessageId))) return;
     await sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
     receipts.delete(MessageId);
   }
@@ -73,11 +81,15 @@ async function visit(
           WaitTimeSeconds: WAIT_SECONDS,
           VisibilityTimeout: HIDE_SECONDS,
           MessageAttributeNames: ["All"],
-          MessageSystemAttributeNames: ["SentTimestamp"],
+          MessageSystemAttributeNames: ["SentTimestamp", "MessageGroupId"],
         }),
       );
       more = Messages.some((message) => isOld(message) && !receipts.has(message.MessageId));
-      await together(Messages.map(offer));
+      // All are noted first, so that a failure leaves none of them hidden.
+      const unseen = Messages.filter(({ MessageId }) => !receipts.has(MessageId));
+      for (const { MessageId, ReceiptHandle } of Messages) receipts.set(MessageId, ReceiptHandle);
+      if (isFifo) for (const message of unseen) await offer(message);
+      else await together(unseen.map(offer));
     }
   } finally {
     // One that cannot be put back comes back by itself.
@@ -95,7 +107,9 @@ export async function redrive(cli: Context, { dryRun, discard, timers }: Redrive
   if (!stack) throw new UsageError("Only a deployment in AWS has dead-letter queues. Name it with --stack.");
   const sqs = sqsOf(stack);
   const { ingest, ingestDeadLetters, bulk, timerDeadLetters } = stack.info.queueUrls;
-  const [from, to] = timers ? [timerDeadLetters, bulk] : [ingestDeadLetters, ingest];
+  const { fifoUrls } = stack.info;
+  const routes = [timers ? { from: timerDeadLetters, to: bulk } : { from: ingestDeadLetters, to: ingest }];
+  if (fifoUrls && !timers) routes.push({ from: fifoUrls.deadLetters, to: fifoUrls.ingest });
   const progress = new Progress();
   const taken = new Set<string>();
   let left = 0;
@@ -109,19 +123,23 @@ export async function redrive(cli: Context, { dryRun, discard, timers }: Redrive
     return false;
   }
 
-  async function sendBack({ id, body }: DeadLetter): Promise<true> {
+  async function sendBack(to: string, { id, body, group }: DeadLetter, messageId?: string): Promise<true> {
     taken.add(id);
     const MessageAttributes = { [FIRST_ID_ATTRIBUTE]: { DataType: "String", StringValue: id } };
-    await sqs.send(new SendMessageCommand({ QueueUrl: to, MessageBody: body, MessageAttributes }));
+    // A new id for each time that it was set aside, or a second redrive within 5 minutes would be dropped as a duplicate.
+    const fifo = group && { MessageGroupId: group, MessageDeduplicationId: messageId };
+    await sqs.send(new SendMessageCommand({ QueueUrl: to, MessageBody: body, MessageAttributes, ...fifo }));
     progress.show(`Sent back ${counted(taken.size, "message")}`);
     return true;
   }
 
   process.exitCode = EXIT.failed;
-  await visit(sqs, from, async (letter) => {
-    if (discard) return discard.includes(letter.id) && Boolean(taken.add(letter.id));
-    return dryRun || taken.has(letter.id) ? leave(letter) : sendBack(letter);
-  }).finally(() => progress.clear());
+  for (const { from, to } of routes) {
+    await visit(sqs, from, async (letter, messageId) => {
+      if (discard) return discard.includes(letter.id) && Boolean(taken.add(letter.id));
+      return dryRun || taken.has(letter.id) ? leave(letter) : sendBack(to, letter, messageId);
+    }).finally(() => progress.clear());
+  }
 
   const summarise = (fields: object, line: string): Promise<void> =>
     cli.flags.json ? printJsonLine(fields) : print(line);

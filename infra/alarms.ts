@@ -98,6 +98,17 @@ function serviceAlarms(watched: Watched): Definitions {
       evaluationPeriods: 3,
       datapointsToAlarm: 2,
     },
+    ...(queues.fifo && {
+      "fifo-dead-letters": {
+        says: "Events in the FIFO ingest queue were not stored. Its dead-letter queue holds their only copy, for at most 14 days.",
+        metric: queues.fifo.deadLetters.metricApproximateNumberOfMessagesVisible(),
+      },
+      "fifo-stalled": {
+        says: "An event has waited 15 minutes in the FIFO ingest queue, and the rest of its group waits behind it.",
+        metric: queues.fifo.ingest.metricApproximateAgeOfOldestMessage(),
+        threshold: 900,
+      },
+    }),
     ...(archiver && {
       "archive-stalled": {
         says: "The archive is failing, behind or not running. What it has not written within 24 hours, it never will.",

@@ -152,6 +152,8 @@ const shape = {
     paused: true,
   }).shape,
   archive,
+  fifoIngest: z.boolean().default(false),
+  awsDestinations: z.boolean().default(false),
   eventIdHeader: text(refuseHeaderName).optional(),
   portal: portal.optional(),
   domain: z
@@ -237,8 +239,13 @@ export function checkProps(path: string, props: ReknockProps): CheckedProps {
   throw new Error(`Reknock at ${path} has invalid props:\n${lines.join("\n")}`);
 }
 
+/** For each ingest queue. Lambda takes no cap below 2. */
+export function ingestCapOf({ concurrency, fifoIngest }: CheckedProps): number {
+  return fifoIngest ? Math.max(2, Math.floor(concurrency.ingest / 2)) : concurrency.ingest;
+}
+
 /** `publicOnly` is left out on purpose: it defaults to true, and no prop can turn it off. */
-export function settingsOf(props: CheckedProps): SettingsInput {
+export function settingsOf(props: CheckedProps, senderRoleArn?: string): SettingsInput {
   const { defaultRetryPolicy, retentionDays, payloadRetentionDays, eventIdHeader, privateRanges } = props;
   const { paused, portal, domain, egressProxy } = props;
   return {
@@ -249,6 +256,7 @@ export function settingsOf(props: CheckedProps): SettingsInput {
     privateRanges,
     paused,
     portal,
+    awsDestinations: senderRoleArn ? { senderRoleArn } : undefined,
     publicUrl: domain && `https://${domain.name}`,
     egressProxy: egressProxy && {
       url: egressProxy.url,

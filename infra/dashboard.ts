@@ -19,6 +19,8 @@ export function createDashboard(scope: Construct, watched: Watched, alarms: Alar
   const depthOf = (
     ...names: ("timers" | "bulk" | "ingest" | "timerDeadLetters" | "ingestDeadLetters")[]
   ): IMetric[] => names.map((label) => queues[label].metricApproximateNumberOfMessagesVisible({ label }));
+  const fifoDepthOf = (name: "ingest" | "deadLetters"): IMetric[] =>
+    queues.fifo ? [queues.fifo[name].metricApproximateNumberOfMessagesVisible({ label: "FIFO" })] : [];
   const answers = { statistic: Stats.SUM };
   return new Dashboard(scope, "Dashboard", {
     widgets: [
@@ -56,8 +58,11 @@ export function createDashboard(scope: Construct, watched: Watched, alarms: Alar
           own(METRICS.oldestOverdueSeconds),
           queues.ingest.metricApproximateAgeOfOldestMessage({ label: "oldest in ingest" }),
         ]),
-        graph("Messages waiting", depthOf("timers", "bulk", "ingest")),
-        graph("Dead-letter queues", depthOf("timerDeadLetters", "ingestDeadLetters")),
+        graph("Messages waiting", [...depthOf("timers", "bulk", "ingest"), ...fifoDepthOf("ingest")]),
+        graph("Dead-letter queues", [
+          ...depthOf("timerDeadLetters", "ingestDeadLetters"),
+          ...fifoDepthOf("deadLetters"),
+        ]),
       ],
       [
         graph("Invocations at once", eachFunction("ConcurrentExecutions", Stats.MAXIMUM)),

@@ -15,5 +15,7 @@ export interface DeploymentInfo {
   /** The invocations at once that the queues may take together. A stack older than the CLI may not say. */
   queueConcurrency?: number;
   queueUrls: Record<"timers" | "bulk" | "timerDeadLetters" | "ingest" | "ingestDeadLetters", string>;
+  /** Only with `fifoIngest`. */
+  fifoUrls?: Record<"ingest" | "deadLetters", string>;
   functionNames: Record<"api" | "worker" | "ingest" | "sweeper", string>;
 }

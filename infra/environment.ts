@@ -39,6 +39,7 @@ export function environmentOf(
     REKNOCK_BULK_QUEUE_URL: queues.bulk.queueUrl,
     REKNOCK_BULK_QUEUE_ARN: queues.bulk.queueArn,
     REKNOCK_INGEST_DEAD_LETTER_QUEUE_URL: queues.ingestDeadLetters.queueUrl,
+    ...(queues.fifo && { REKNOCK_FIFO_DEAD_LETTER_QUEUE_URL: queues.fifo.deadLetters.queueUrl }),
     REKNOCK_SCHEDULE_GROUP: queues.scheduleGroup.ref,
     REKNOCK_SCHEDULER_ROLE_ARN: queues.schedulerRole.roleArn,
     REKNOCK_ADMIN_TOKEN_SECRET: storage.adminToken.secretArn,

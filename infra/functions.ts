@@ -22,7 +22,7 @@ import { Construct } from "constructs";
 import type { Environment } from "../functions/config/config.ts";
 import { TIMEOUT_SECONDS } from "../functions/config/timeouts.ts";
 import { acknowledge } from "./acknowledge.ts";
-import type { CheckedProps } from "./check-props.ts";
+import { type CheckedProps, ingestCapOf } from "./check-props.ts";
 import { allowNetworkInterfaces, createRole, type FunctionName, type Resources } from "./roles.ts";
 import { removalPolicyOf } from "./storage.ts";
 
@@ -113,10 +113,11 @@ export class Functions extends Construct {
     // It contacts no endpoint, so it needs no VPC. The next sweep is its retry.
     this.sweeper = this.create("sweeper", { retryAttempts: 0, maxEventAge: SWEEP_EVERY });
 
-    const { timers, bulk, ingest } = resources.queues;
+    const { timers, bulk, ingest, fifo } = resources.queues;
     this.worker.addEventSource(source(timers, props.concurrency.timers));
     this.worker.addEventSource(source(bulk, props.concurrency.bulk));
-    this.ingest.addEventSource(source(ingest, props.concurrency.ingest));
+    this.ingest.addEventSource(source(ingest, ingestCapOf(props)));
+    if (fifo) this.ingest.addEventSource(source(fifo.ingest, ingestCapOf(props)));
     new Rule(this, "Sweep", {
       schedule: Schedule.rate(SWEEP_EVERY),
       targets: [new LambdaFunction(this.sweeper)],

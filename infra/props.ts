@@ -51,7 +51,7 @@ export interface Concurrency {
   readonly timers?: number;
   /** Background jobs. @default 20% of total */
   readonly bulk?: number;
-  /** @default 20% of total */
+  /** With `fifoIngest`, each of the two queues has half. @default 20% of total */
   readonly ingest?: number;
 }
 
@@ -89,6 +89,10 @@ export interface ReknockProps {
   readonly payloadRetentionDays?: number;
   /** Writes every finished webhook to S3, where it outlasts `retentionDays`. @default false */
   readonly archive?: boolean | ArchiveOptions;
+  /** Adds a FIFO ingest queue beside the standard one. A message's group is its ordering key. @default false */
+  readonly fifoIngest?: boolean;
+  /** Lets tenants subscribe SQS queues and EventBridge buses in their own accounts. @default false */
+  readonly awsDestinations?: boolean;
   /** One more header that carries the event id, such as `X-Event-Id`. */
   readonly eventIdHeader?: string;
   /** Stops all delivery. Events are still accepted and stored. @default false */

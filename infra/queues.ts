@@ -1,7 +1,13 @@
 import { Duration, Stack } from "aws-cdk-lib";
 import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { CfnScheduleGroup } from "aws-cdk-lib/aws-scheduler";
-import { Queue, QueueEncryption, type QueueProps } from "aws-cdk-lib/aws-sqs";
+import {
+  DeduplicationScope,
+  FifoThroughputLimit,
+  Queue,
+  QueueEncryption,
+  type QueueProps,
+} from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
 import { TIMEOUT_SECONDS } from "../functions/config/timeouts.ts";
 import type { CheckedProps } from "./check-props.ts";
@@ -15,6 +21,18 @@ const LARGEST_MESSAGE_BYTES = 1024 * 1024;
 /** A refused message gains attributes on its way to the dead-letter queue, and must still fit. */
 const REASON_BYTES = 1024;
 
+/** With no deduplication by content, which would drop the second of two payments that look alike. */
+const FIFO: QueueProps = {
+  fifo: true,
+  deduplicationScope: DeduplicationScope.MESSAGE_GROUP,
+  fifoThroughputLimit: FifoThroughputLimit.PER_MESSAGE_GROUP_ID,
+};
+
+interface IngestPair {
+  ingest: Queue;
+  deadLetters: Queue;
+}
+
 /** Where work waits: the queues, and the schedule group for waits too long for a queue. */
 export class Queues extends Construct {
   readonly timers: Queue;
@@ -22,6 +40,7 @@ export class Queues extends Construct {
   readonly timerDeadLetters: Queue;
   readonly ingest: Queue;
   readonly ingestDeadLetters: Queue;
+  readonly fifo?: IngestPair;
   readonly scheduleGroup: CfnScheduleGroup;
   /** What Scheduler assumes to send a timer. */
   readonly schedulerRole: Role;
@@ -45,17 +64,24 @@ export class Queues extends Construct {
       removalPolicy: removalPolicyOf(props),
       ...(props.kmsKey && { encryption: QueueEncryption.KMS, encryptionMasterKey: props.kmsKey }),
     };
-    this.ingestDeadLetters = queue("IngestDeadLetters", {
-      ...onlyCopy,
-      maxMessageSizeBytes: LARGEST_MESSAGE_BYTES,
-    });
-    // The function sets a malformed message aside by itself, so receives run out only after days of outage.
-    this.ingest = queue("Ingest", {
-      ...onlyCopy,
-      maxMessageSizeBytes: LARGEST_MESSAGE_BYTES - REASON_BYTES,
-      visibilityTimeout: Duration.seconds(6 * TIMEOUT_SECONDS.ingest),
-      deadLetterQueue: { queue: this.ingestDeadLetters, maxReceiveCount: MOST_RECEIVES },
-    });
+    const ingestPair = (name: string, kind: QueueProps = {}): IngestPair => {
+      const deadLetters = queue(`${name}DeadLetters`, {
+        ...onlyCopy,
+        ...kind,
+        maxMessageSizeBytes: LARGEST_MESSAGE_BYTES,
+      });
+      // The function sets a malformed message aside by itself, so receives run out only after days of outage.
+      const ingest = queue(name, {
+        ...onlyCopy,
+        ...kind,
+        maxMessageSizeBytes: LARGEST_MESSAGE_BYTES - REASON_BYTES,
+        visibilityTimeout: Duration.seconds(6 * TIMEOUT_SECONDS.ingest),
+        deadLetterQueue: { queue: deadLetters, maxReceiveCount: MOST_RECEIVES },
+      });
+      return { ingest, deadLetters };
+    };
+    ({ ingest: this.ingest, deadLetters: this.ingestDeadLetters } = ingestPair("Ingest"));
+    if (props.fifoIngest) this.fifo = ingestPair("Fifo", FIFO);
 
     this.scheduleGroup = new CfnScheduleGroup(this, "Schedules", { name: instance });
     this.schedulerRole = new Role(this, "SchedulerRole", {

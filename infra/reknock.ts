@@ -3,7 +3,7 @@ import type { IHttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import type { Alarm, Dashboard, Metric, MetricOptions } from "aws-cdk-lib/aws-cloudwatch";
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
 import type { IRuleTarget, RuleTargetInput } from "aws-cdk-lib/aws-events";
-import type { Grant, IGrantable } from "aws-cdk-lib/aws-iam";
+import type { Grant, IGrantable, IRole } from "aws-cdk-lib/aws-iam";
 import type { ILogGroup } from "aws-cdk-lib/aws-logs";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
@@ -13,7 +13,7 @@ import { METRICS } from "../functions/telemetry/metrics.ts";
 import { Alarms } from "./alarms.ts";
 import { Api } from "./api.ts";
 import { Archive } from "./archive.ts";
-import { type CheckedProps, checkProps, settingsOf } from "./check-props.ts";
+import { type CheckedProps, checkProps, ingestCapOf, settingsOf } from "./check-props.ts";
 import { createDashboard } from "./dashboard.ts";
 import { type DeploymentInfo, INFO_OUTPUT_DESCRIPTION } from "./deployment-info.ts";
 import { environmentOf } from "./environment.ts";
@@ -22,6 +22,7 @@ import { moveLogoToCode } from "./logo.ts";
 import type { ReknockProps } from "./props.ts";
 import { Queues } from "./queues.ts";
 import { IngestTarget } from "./rule-target.ts";
+import { SenderRole } from "./sender-role.ts";
 import { ownMetric } from "./signals.ts";
 import { Storage } from "./storage.ts";
 
@@ -37,6 +38,11 @@ export class Reknock extends Construct {
   readonly encryptionKey: ISecret;
   readonly ingestQueue: IQueue;
   readonly ingestDeadLetterQueue: IQueue;
+  /** Only with the `fifoIngest` prop. */
+  readonly fifoQueue?: IQueue;
+  readonly fifoDeadLetterQueue?: IQueue;
+  /** Only with the `awsDestinations` prop: what tenants' roles trust. */
+  readonly senderRole?: IRole;
   /** Only with the `archive` prop. */
   readonly archiveBucket?: IBucket;
   readonly logGroup: ILogGroup;
@@ -57,8 +63,15 @@ export class Reknock extends Construct {
     });
     const storage = new Storage(this, "Storage", props);
     const queues = new Queues(this, "Queues", instance, props);
-    const resources = { storage, queues, kmsKey: props.kmsKey, proxyLogin: props.egressProxy?.login };
-    const { settings, apiFolder } = moveLogoToCode(settingsOf(props));
+    const senderRole = props.awsDestinations ? new SenderRole(this, "Sender") : undefined;
+    const resources = {
+      storage,
+      queues,
+      senderRole,
+      kmsKey: props.kmsKey,
+      proxyLogin: props.egressProxy?.login,
+    };
+    const { settings, apiFolder } = moveLogoToCode(settingsOf(props, senderRole?.role.roleArn));
     const environment = environmentOf(instance, resources, settings);
     const functions = new Functions(this, "Functions", { props, resources, environment, apiFolder });
     const { httpApi, url } = new Api(this, "Api", { instance, handler: functions.api, props });
@@ -84,6 +97,9 @@ export class Reknock extends Construct {
     this.queues = queues;
     this.ingestQueue = queues.ingest;
     this.ingestDeadLetterQueue = queues.ingestDeadLetters;
+    this.fifoQueue = queues.fifo?.ingest;
+    this.fifoDeadLetterQueue = queues.fifo?.deadLetters;
+    this.senderRole = senderRole?.role;
     this.archiveBucket = archive?.bucket;
     this.logGroup = functions.logGroup;
     this.endpointAlarms = alarms.endpoint;
@@ -92,9 +108,10 @@ export class Reknock extends Construct {
     this.addOutputs(functions, props);
   }
 
-  /** Lets a role publish, for any tenant, by sending to `ingestQueue`. It needs no token. */
+  /** Lets a role publish, for any tenant, by sending to `ingestQueue` or `fifoQueue`. It needs no token. */
   grantPublish(grantee: IGrantable): Grant {
-    return this.ingestQueue.grantSendMessages(grantee);
+    const grant = this.ingestQueue.grantSendMessages(grantee);
+    return this.fifoQueue ? grant.combine(this.fifoQueue.grantSendMessages(grantee)) : grant;
   }
 
   /**
@@ -131,11 +148,9 @@ export class Reknock extends Construct {
     return ownMetric(this.instance, METRICS.oldestOverdueSeconds, options);
   }
 
-  private addOutputs(
-    { api, worker, ingest, sweeper, logGroup }: Functions,
-    { concurrency }: CheckedProps,
-  ): void {
+  private addOutputs({ api, worker, ingest, sweeper, logGroup }: Functions, props: CheckedProps): void {
     const { queues } = this;
+    const { concurrency } = props;
     const info: DeploymentInfo = {
       instance: this.instance,
       url: this.url,
@@ -143,7 +158,7 @@ export class Reknock extends Construct {
       tableName: this.table.tableName,
       scheduleGroup: queues.scheduleGroup.ref,
       scheduleTarget: { Arn: queues.timers.queueArn, RoleArn: queues.schedulerRole.roleArn },
-      queueConcurrency: concurrency.timers + concurrency.bulk + concurrency.ingest,
+      queueConcurrency: concurrency.timers + concurrency.bulk + ingestCapOf(props) * (queues.fifo ? 2 : 1),
       queueUrls: {
         timers: queues.timers.queueUrl,
         bulk: queues.bulk.queueUrl,
@@ -151,6 +166,9 @@ export class Reknock extends Construct {
         ingest: queues.ingest.queueUrl,
         ingestDeadLetters: queues.ingestDeadLetters.queueUrl,
       },
+      ...(queues.fifo && {
+        fifoUrls: { ingest: queues.fifo.ingest.queueUrl, deadLetters: queues.fifo.deadLetters.queueUrl },
+      }),
       functionNames: {
         api: api.functionName,
         worker: worker.functionName,
@@ -163,6 +181,7 @@ export class Reknock extends Construct {
       AdminTokenSecretArn: this.adminToken.secretArn,
       EncryptionKeySecretArn: this.encryptionKey.secretArn,
       IngestQueueUrl: this.ingestQueue.queueUrl,
+      ...(this.fifoQueue && { FifoQueueUrl: this.fifoQueue.queueUrl }),
       TableName: this.table.tableName,
       SweeperName: sweeper.functionName,
       LogGroupName: logGroup.logGroupName,

@@ -9,6 +9,7 @@ import { ARCHIVE_PARTITION } from "../functions/store/stream-filters.ts";
 import { acknowledge } from "./acknowledge.ts";
 import type { DeploymentInfo } from "./deployment-info.ts";
 import type { Queues } from "./queues.ts";
+import type { SenderRole } from "./sender-role.ts";
 import type { Storage } from "./storage.ts";
 
 export type FunctionName = keyof DeploymentInfo["functionNames"];
@@ -18,6 +19,7 @@ export interface Resources {
   queues: Queues;
   kmsKey?: IKey;
   proxyLogin?: ISecret;
+  senderRole?: SenderRole;
 }
 
 function allow(
@@ -58,10 +60,13 @@ function statementsFor(name: FunctionName, { storage, queues }: Resources): Poli
     allow("dynamodb", ["Query"], [indexArn(STATE_INDEX), indexArn(DUE_INDEX)]),
     allow("dynamodb", ["DeleteItem", "BatchWriteItem"], [tableArn]),
   ];
+  const deadLetterArns = [queues.ingestDeadLetters, queues.fifo?.deadLetters].flatMap(
+    (queue) => queue?.queueArn ?? [],
+  );
   return {
     api: [...manage, allow("secretsmanager", ["GetSecretValue"], [storage.adminToken.secretArn])],
     worker: manage,
-    ingest: [...deliver, allow("sqs", ["SendMessage"], [queues.ingestDeadLetters.queueArn])],
+    ingest: [...deliver, allow("sqs", ["SendMessage"], deadLetterArns)],
     sweeper: [...arm, allow("dynamodb", ["Query"], [indexArn(DUE_INDEX)])],
   }[name];
 }
@@ -75,7 +80,10 @@ function roleWith(scope: Construct, statements: PolicyStatement[]): Role {
 export function createRole(scope: Construct, name: FunctionName, resources: Resources): Role {
   const role = roleWith(scope, statementsFor(name, resources));
   resources.kmsKey?.grant(role, "kms:Decrypt", ...(name === "ingest" ? ["kms:GenerateDataKey"] : []));
-  if (name !== "sweeper") resources.proxyLogin?.grantRead(role);
+  if (name !== "sweeper") {
+    resources.proxyLogin?.grantRead(role);
+    resources.senderRole?.allow(role);
+  }
   acknowledge(
     role,
     "IAM5",

@@ -24,6 +24,7 @@ import { gatewayServer } from "./gateway.ts";
 import { listen } from "./listen.ts";
 import { StandIns } from "./stand-ins/index.ts";
 import { s3Server } from "./stand-ins/s3.ts";
+import { LOCAL_SENDER_ROLE_ARN } from "./stand-ins/sts.ts";
 import { StreamSource } from "./stream-source.ts";
 import { ensureTable } from "./table.ts";
 
@@ -38,6 +39,9 @@ export interface DeploymentOptions {
   encryptionKey: string;
   tableName?: string;
   port?: number;
+  /** Of the stand-ins for AWS. */
+  awsPort?: number;
+  awsDestinations?: boolean;
   settings?: SettingsInput;
   /** `login` is `user:password`. */
   egressProxy?: { url: string; login?: string };
@@ -60,7 +64,7 @@ export interface Functions {
 
 export interface Deployment {
   url: string;
-  /** Where SQS, Scheduler and Secrets Manager answer. */
+  /** Where the stand-ins for AWS answer. */
   standInsUrl: string;
   env: Environment;
   standIns: StandIns;
@@ -83,7 +87,7 @@ export const LOCAL_AWS = {
 export const PROXY_LOGIN_SECRET = "egress-proxy-login";
 
 export function localEnvironment(
-  { queues }: StandIns,
+  { queues, fifo }: StandIns,
   tableName: string,
   settings: SettingsInput,
 ): Environment {
@@ -95,6 +99,7 @@ export function localEnvironment(
     REKNOCK_BULK_QUEUE_URL: queues.bulk.url,
     REKNOCK_BULK_QUEUE_ARN: queues.bulk.arn,
     REKNOCK_INGEST_DEAD_LETTER_QUEUE_URL: queues.ingestDeadLetters.url,
+    REKNOCK_FIFO_DEAD_LETTER_QUEUE_URL: fifo.deadLetters.url,
     REKNOCK_SCHEDULE_GROUP: "local",
     REKNOCK_SCHEDULER_ROLE_ARN: "arn:aws:iam::000000000000:role/local",
     REKNOCK_ADMIN_TOKEN_SECRET: "admin-token",
@@ -123,12 +128,13 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
       url: egressProxy.url,
       loginSecret: egressProxy.login && PROXY_LOGIN_SECRET,
     },
+    awsDestinations: options.awsDestinations ? { senderRoleArn: LOCAL_SENDER_ROLE_ARN } : undefined,
     ...options.settings,
   });
   if (egressProxy?.login) standIns.secrets.put(PROXY_LOGIN_SECRET, egressProxy.login);
   standIns.secrets.put(env.REKNOCK_ADMIN_TOKEN_SECRET, options.adminToken);
   standIns.secrets.put(env.REKNOCK_ENCRYPTION_KEY_SECRET, options.encryptionKey);
-  const services = listen(standIns.server());
+  const services = listen(standIns.server(), options.awsPort);
   const runtimes: Deployment["runtimes"] = {};
 
   const started = services.then(({ url }): Functions => {
@@ -176,6 +182,7 @@ export async function deployLocally(options: DeploymentOptions): Promise<Deploym
     new EventSource(timers, functions.worker, caps.timers),
     new EventSource(bulk, functions.worker, caps.bulk),
     new EventSource(ingest, functions.ingest, caps.ingest),
+    new EventSource(standIns.fifo.ingest, functions.ingest, caps.ingest),
   ];
   const streamTable = (): Table =>
     new Table(

@@ -9,6 +9,7 @@ import { type SettingFlags, type Settings, settingsFrom } from "./settings.ts";
 
 export interface DevOptions extends SettingFlags {
   port: number;
+  awsPort?: number;
   data: string;
   demo: boolean;
 }
@@ -42,8 +43,14 @@ async function startEmbeddedTable(folder: DataFolder, stream: boolean): Promise<
   return url;
 }
 
-function explain(error: NodeJS.ErrnoException, { port, dynamodbEndpoint }: DevOptions): Error {
-  if (error.code === "EADDRINUSE") return new Error(`Port ${port} is in use. Choose another with --port.`);
+function explain(
+  error: NodeJS.ErrnoException & { port?: number },
+  { port, dynamodbEndpoint }: DevOptions,
+): Error {
+  if (error.code === "EADDRINUSE")
+    return new Error(
+      `Port ${error.port} is in use. Choose another with ${error.port === port ? "--port" : "--aws-port"}.`,
+    );
   return dynamodbEndpoint && !(error instanceof LostKey)
     ? new Error(`DynamoDB at ${dynamodbEndpoint} cannot be used: ${error.message}`)
     : error;
@@ -61,6 +68,8 @@ async function deploy(
     dynamodbEndpoint,
     tableName: TABLE_NAME,
     port: options.port,
+    awsPort: options.awsPort,
+    awsDestinations: true,
     ...given,
     writeLog,
   });
@@ -83,6 +92,7 @@ export async function runDev(options: DevOptions): Promise<void> {
 
   print(`Reknock is running at ${deployment.url}, with its data in ${options.data}`);
   print(givenToken ? "Admin token: the value of REKNOCK_ADMIN_TOKEN" : `Admin token: ${adminToken}`);
+  print(`Stand-ins for AWS: ${deployment.standInsUrl}, with what queues and buses were sent at /arrivals`);
   if (options.archive) print(`Archive: ${options.archive}, added to every ${options.sweepEvery} seconds`);
   if (!options.demo) return;
   if (options.publicOnly) return print("No demo: its receiver is local, and --public-only would refuse it.");

@@ -27,7 +27,10 @@ export class EventSource {
           () => messages,
         )
         .then((failed) => {
-          for (const message of failed) this.queue.putBack(message, REDELIVERY_SECONDS);
+          for (const message of messages) {
+            if (failed.includes(message)) this.queue.putBack(message, REDELIVERY_SECONDS);
+            else this.queue.finish(message);
+          }
           this.running.delete(invocation);
         });
       this.running.add(invocation);

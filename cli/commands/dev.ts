@@ -11,6 +11,11 @@ export function addDev(program: Command): void {
     .description("run Reknock on this machine")
     .configureHelp({ showGlobalOptions: false })
     .option("--port <n>", "the port on 127.0.0.1", wholeNumber(0, 65_535), 4000)
+    .option(
+      "--aws-port <n>",
+      "the port of the stand-ins for AWS, if not any free one",
+      wholeNumber(0, 65_535),
+    )
     .option("--data <dir>", "where the table and keys are kept", DEFAULT_DATA_FOLDER)
     .option("--dynamodb-endpoint <url>", "use this DynamoDB instead of the embedded one")
     .option(

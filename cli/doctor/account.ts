@@ -55,14 +55,17 @@ export async function checkSweeper(stack: Stack): Promise<Finding> {
 export async function checkDeadLetters(stack: Stack): Promise<Finding> {
   const sqs = sqsOf(stack);
   const { ingestDeadLetters, timerDeadLetters } = stack.info.queueUrls;
-  const [events, timers] = await Promise.all([
+  const { fifoUrls } = stack.info;
+  const [standard, timers, fifo] = await Promise.all([
     queueLength(sqs, ingestDeadLetters),
     queueLength(sqs, timerDeadLetters),
+    fifoUrls ? queueLength(sqs, fifoUrls.deadLetters) : 0,
   ]);
+  const events = standard + fifo;
   if (events > 0)
     return fail(`${counted(events, "event")} could not be stored; see "reknock redrive --dry-run"`);
   if (timers > 0) return warn(`${counted(timers, "timer")} failed; see "reknock redrive --timers --dry-run"`);
-  return ok("both queues are empty");
+  return ok(`${fifoUrls ? "all three" : "both"} queues are empty`);
 }
 
 export async function checkConcurrency({ aws, info }: Stack): Promise<Finding> {

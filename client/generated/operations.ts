@@ -56,6 +56,8 @@ export const OPERATIONS = {
   getSubscription: {"method":"GET","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** Delete a subscription and end its open webhooks */
   deleteSubscription: {"method":"DELETE","path":"/v1/webhook-subscriptions/{subscription_key}","query":["tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
+  /** List the types of subscription on offer, with the policies that a tenant's AWS role needs */
+  getDestinations: {"method":"GET","path":"/v1/destinations","query":["tenant_key","target_arn"],"hasBody":false,"takesIdempotencyKey":false},
   /** Send a ping now, or a type's example */
   testSubscription: {"method":"POST","path":"/v1/webhook-subscriptions/{subscription_key}/test","query":["tenant_key"],"hasBody":true,"takesIdempotencyKey":false},
   /** Reveal a subscription's signing secret */

@@ -75,6 +75,25 @@ export interface components {
             expires_at: string;
             read_only: boolean;
         };
+        Destinations: {
+            /** @description Without sqs and eventbridge, all the rest is null. */
+            types: ("http" | "poll" | "sqs" | "eventbridge")[];
+            aws_external_id: string | null;
+            /** @description The role that assumes the tenant's. */
+            aws_principal_arn: string | null;
+            trust_policy: {
+                [key: string]: unknown;
+            } | null;
+            /** @description Each names the query's target_arn if that is of its type, and otherwise an example. */
+            permission_policies: {
+                sqs: {
+                    [key: string]: unknown;
+                };
+                eventbridge: {
+                    [key: string]: unknown;
+                };
+            } | null;
+        };
         Subscription: {
             subscription_key: string;
             tenant_key: string;
@@ -153,7 +172,7 @@ export interface components {
             failing_since: string | null;
             /** @description Of an attempt or a ping. Null once the endpoint works again. */
             last_error: string | null;
-            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network") | null;
+            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network" | "role_refused" | "role_unprotected" | "target_denied" | "target_missing" | "target_key" | "target_throttled" | "target_unavailable" | "too_large" | "event_refused" | "sender_unavailable") | null;
             /** @description The next automatic ping or probe. */
             next_check_at: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
@@ -245,7 +264,7 @@ export interface components {
             failing_since: string | null;
             /** @description Of an attempt or a ping. Null once the endpoint works again. */
             last_error: string | null;
-            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network") | null;
+            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network" | "role_refused" | "role_unprotected" | "target_denied" | "target_missing" | "target_key" | "target_throttled" | "target_unavailable" | "too_large" | "event_refused" | "sender_unavailable") | null;
             /** @description The next automatic ping or probe. */
             next_check_at: string | null;
             /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
@@ -347,7 +366,7 @@ export interface components {
                 failing_since: string | null;
                 /** @description Of an attempt or a ping. Null once the endpoint works again. */
                 last_error: string | null;
-                last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network") | null;
+                last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network" | "role_refused" | "role_unprotected" | "target_denied" | "target_missing" | "target_key" | "target_throttled" | "target_unavailable" | "too_large" | "event_refused" | "sender_unavailable") | null;
                 /** @description The next automatic ping or probe. */
                 next_check_at: string | null;
                 /** @description UTC, written YYYY-MM-DDTHH:MM:SS. */
@@ -569,7 +588,7 @@ export interface components {
             attempts_made: number;
             delivered_at: string | null;
             last_error: string | null;
-            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network") | null;
+            last_error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network" | "role_refused" | "role_unprotected" | "target_denied" | "target_missing" | "target_key" | "target_throttled" | "target_unavailable" | "too_large" | "event_refused" | "sender_unavailable") | null;
             failure_reason: ("exhausted" | "held_too_long" | "subscription_deleted" | "event_expired" | "cancelled") | null;
             held: boolean;
             /** @description Why it is in its endpoint's queue, if it is. */
@@ -627,7 +646,7 @@ export interface components {
             /** @description The first 1 KiB, for a failure. */
             response_body: string | null;
             error: string | null;
-            error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network") | null;
+            error_code: ("http_status" | "redirect" | "timeout" | "dns" | "connection_refused" | "connection_reset" | "unreachable" | "certificate_expired" | "certificate_untrusted" | "certificate_incomplete" | "certificate_name" | "tls" | "client_certificate_required" | "client_certificate_refused" | "oauth2_client_refused" | "oauth2_unavailable" | "oauth2_token_refused" | "proxy" | "bad_response" | "blocked_address" | "network" | "role_refused" | "role_unprotected" | "target_denied" | "target_missing" | "target_key" | "target_throttled" | "target_unavailable" | "too_large" | "event_refused" | "sender_unavailable") | null;
         };
         AttemptList: {
             data: components["schemas"]["Attempt"][];
@@ -1902,6 +1921,39 @@ export interface operations {
             200: {
                 content: {
                     "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description A fault of ours; the request may be repeated */
+            "5XX": {
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getDestinations: {
+        parameters: {
+            query?: {
+                /** @description Needed unless the token is a tenant's own. */
+                tenant_key?: string;
+                target_arn?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                content: {
+                    "application/json": components["schemas"]["Destinations"];
                 };
             };
             /** @description The request was refused */

@@ -1,10 +1,12 @@
 import { defaultFormat, findFormat } from "../endpoints/formats.ts";
 import { MAX_OLD_SECRETS } from "../model/credentials.ts";
+import { isAwsType } from "../model/destination.ts";
 import { REKNOCK_FORMAT } from "../model/format/built-in.ts";
 import type { Format } from "../model/format/format.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { type FieldError, refusal } from "../requests/errors.ts";
 import type { Options, Settings, Wanted } from "../subscriptions/settings.ts";
+import { awsTargetErrors } from "./aws-target.ts";
 import type { ApiContext } from "./context.ts";
 import { checkDestination, hostIn } from "./destination.ts";
 import { authorizationErrors, checkOAuth2 } from "./oauth2-settings.ts";
@@ -92,7 +94,7 @@ export async function checkSettings(
   given: Fields,
   present?: Settings,
 ): Promise<{ settings: Settings; pings: boolean; errors: FieldError[] }> {
-  const { type, fields, errors } = checkType(call, given, present?.options);
+  const { type, fields, errors } = checkType(given, present?.options);
   const { destination, ...address } = checkDestination(call, asker.tenant, fields, present?.destination);
   errors.push(...address.errors);
   const format = await formatFor(call, fields, present);
@@ -109,8 +111,19 @@ export async function checkSettings(
   const { tls, oauth2, ...login } = await checkLogin(call, asker, fields, { url: destination.url, present });
   errors.push(...login.errors, ...(oauth2 ? authorizationErrors(destination, format) : []));
 
+  const options = optionsOf(
+    call,
+    { ...fields, type },
+    format?.key ?? present?.options.format,
+    present?.options,
+  );
+  if (isAwsType(type))
+    errors.push(
+      ...(await awsTargetErrors(call, asker, type, { wanted: options, present: present?.options })),
+    );
+
   const settings = {
-    options: optionsOf(call, { ...fields, type }, format?.key ?? present?.options.format, present?.options),
+    options,
     rule: {
       eventTypes: fields.event_types ?? present?.rule.eventTypes ?? ["*"],
       filter: either(fields.filter, present?.rule.filter),

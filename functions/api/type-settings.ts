@@ -1,7 +1,6 @@
-import { AWS_TYPES, isAwsType, type SubscriptionType, typeOf } from "../model/destination.ts";
+import { AWS_TYPES, type SubscriptionType, typeOf } from "../model/destination.ts";
 import type { FieldError } from "../requests/errors.ts";
 import type { Options } from "../subscriptions/settings.ts";
-import type { ApiContext } from "./context.ts";
 import type { SettingsRequest } from "./schemas/subscriptions.ts";
 
 type Fields = Partial<SettingsRequest>;
@@ -33,7 +32,6 @@ function asksForSomething(field: string, value: unknown): boolean {
 
 /** The subscription's type, the fields that apply to it, and an error for each of the others. */
 export function checkType(
-  call: ApiContext,
   given: Fields,
   present?: Options,
 ): { type: SubscriptionType; fields: Fields; errors: FieldError[] } {
@@ -41,8 +39,6 @@ export function checkType(
   const errors: FieldError[] = [];
   if (given.type && given.type !== type)
     errors.push({ field: "type", message: `cannot change from ${type}; create another subscription` });
-  if (!present && isAwsType(type) && !call.config.awsDestinations)
-    errors.push({ field: "type", message: `cannot be ${type}: the platform has not turned that on` });
 
   const fields: Record<string, unknown> = { ...given };
   for (const [field, types] of Object.entries(TYPES_WITH)) {

@@ -6,7 +6,8 @@ import { once } from "../async/once.ts";
 import { DynamoDb } from "./dynamodb.ts";
 import { AwsHttp } from "./http.ts";
 
-export type AwsService = "dynamodb" | "sqs" | "scheduler" | "secretsmanager" | "s3";
+/** `target` is a tenant's queue or event bus. */
+export type AwsService = "dynamodb" | "sqs" | "scheduler" | "secretsmanager" | "s3" | "sts" | "target";
 
 /** Extra client configuration, such as an endpoint and credentials. Deployed, there is none. */
 export type AwsOverrides = (service: AwsService) => object;
@@ -17,7 +18,7 @@ export interface AwsClients {
   secrets: SecretsManagerClient;
   sqs(): Promise<{ client: SQSClient; sdk: typeof import("./sdk-sqs.ts") }>;
   scheduler(): Promise<{ client: SchedulerClient; sdk: typeof import("./sdk-scheduler.ts") }>;
-  /** For a client that only one function has, so that no other function's bundle holds its code. */
+  /** For a client that not every function or deployment has, so that no other loads its code. */
   configFor(service: AwsService, timeoutMs: number): object;
 }
 
@@ -40,11 +41,20 @@ const RETRY_EACH_CALL: Pick<
   recordSuccess() {},
 };
 
+/** A target's throttling is its endpoint's overload, which must be seen in order to be paced for. */
+const RETRY_UNLESS_THROTTLED: typeof RETRY_EACH_CALL = {
+  ...RETRY_EACH_CALL,
+  refreshRetryTokenForRetry: (token, failure) =>
+    failure.errorType === "THROTTLING"
+      ? Promise.reject(failure.error)
+      : RETRY_EACH_CALL.refreshRetryTokenForRetry(token, failure),
+};
+
 export function createAwsClients(overrides: AwsOverrides = () => ({})): AwsClients {
   const configFor = (service: AwsService, timeoutMs = TIMEOUT_MS): object => ({
     cacheMiddleware: true,
     maxAttempts: MAX_TRIES,
-    retryStrategy: RETRY_EACH_CALL,
+    retryStrategy: service === "target" ? RETRY_UNLESS_THROTTLED : RETRY_EACH_CALL,
     // Left out, each of these is looked for in ~/.aws at a cold start.
     authSchemePreference: [],
     userAgentAppId: "reknock",

@@ -43,7 +43,10 @@ export class AwsHttp {
     this.secure = this.idle.watch(new https.Agent({ ...options, maxSockets }));
   }
 
-  handle(request: AwsRequest): Promise<{ response: AwsResponse }> {
+  handle(
+    request: AwsRequest,
+    { abortSignal }: { abortSignal?: AbortSignal } = {},
+  ): Promise<{ response: AwsResponse }> {
     const { method, hostname, port, path, query, body } = request;
     const secure = request.protocol === "https:";
     const search = Object.keys(query).length > 0 ? `?${new URLSearchParams(query)}` : "";
@@ -55,7 +58,7 @@ export class AwsHttp {
       const fail = (error: Error): void => {
         clearTimeout(deadline);
         // Or the SDK's next try would take another dead socket from the pool.
-        if (outgoing.reusedSocket) this.idle.dropAll();
+        if (outgoing.reusedSocket && !abortSignal?.aborted) this.idle.dropAll();
         reject(error);
         outgoing.destroy();
       };
@@ -66,6 +69,7 @@ export class AwsHttp {
         method,
         path: path + search,
         headers,
+        signal: abortSignal,
       });
       // The SDK retries an error of this name.
       const deadline = setTimeout(

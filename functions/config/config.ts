@@ -60,6 +60,7 @@ const environmentSchema = z.object({
   REKNOCK_BULK_QUEUE_URL: z.string(),
   REKNOCK_BULK_QUEUE_ARN: z.string(),
   REKNOCK_INGEST_DEAD_LETTER_QUEUE_URL: z.string(),
+  REKNOCK_FIFO_DEAD_LETTER_QUEUE_URL: z.string().optional(),
   REKNOCK_SCHEDULE_GROUP: z.string(),
   REKNOCK_SCHEDULER_ROLE_ARN: z.string(),
   REKNOCK_ADMIN_TOKEN_SECRET: z.string(),

@@ -2,7 +2,7 @@ import type { Config } from "../config/config.ts";
 import { VERSION } from "../config/version.ts";
 import { type RequestCredentials, signingSecrets } from "../model/credentials.ts";
 import { type Addressed, addressOf } from "../model/destination.ts";
-import type { Message } from "../model/event.ts";
+import type { EventRecord, Message } from "../model/event.ts";
 import { bodyOf } from "../model/format/body.ts";
 import type { FormatVersion } from "../model/format/format.ts";
 import { headersOf } from "../model/format/headers.ts";
@@ -22,7 +22,7 @@ export interface Presentation {
 
 export interface WebhookRequest<To = Subscription> extends Presentation {
   subscription: To;
-  message: Message;
+  message: Message & Pick<EventRecord, "orderingKey" | "ping">;
   webhookKey: string;
   attemptNumber: number;
   sequenceNumber?: number;

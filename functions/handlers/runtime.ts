@@ -1,6 +1,8 @@
+import { once } from "../async/once.ts";
 import { systemClock } from "../async/system-clock.ts";
 import { type AwsClients, type AwsOverrides, createAwsClients } from "../aws/clients.ts";
 import { type Config, readConfig } from "../config/config.ts";
+import type { TenantRoles } from "../destinations/aws/tenant-roles.ts";
 import type { ProxySettings } from "../destinations/http/proxy.ts";
 import type { Resolver } from "../destinations/http/resolver.ts";
 import { Sender } from "../destinations/http/sender.ts";
@@ -15,6 +17,7 @@ export interface Runtime {
   clock: Clock;
   aws: AwsClients;
   sender: Pick<Sender, "send" | "close">;
+  tenantRoles(): Promise<TenantRoles>;
   keyring: Keyring;
   adminTokens: AdminTokens;
   writeLog(line: string): void;
@@ -44,6 +47,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     clock,
     aws,
     sender: new Sender({ clock, resolver: options.resolver, proxy: proxyOf(config, aws, clock) }),
+    tenantRoles: once(async () => {
+      const { TenantRoles } = await import("../destinations/aws/tenant-roles.ts");
+      return new TenantRoles(aws, config, clock);
+    }),
     keyring: new Keyring(aws.secrets, config.env.REKNOCK_ENCRYPTION_KEY_SECRET, clock),
     adminTokens: new AdminTokens(aws.secrets, config.env.REKNOCK_ADMIN_TOKEN_SECRET, clock),
     // Not console.log: Lambda would prefix each line, and CloudWatch reads metrics only from bare JSON.

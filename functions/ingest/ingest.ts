@@ -25,6 +25,11 @@ const eventBridgeEvent = z.object({
   detail: z.unknown(),
 });
 
+/** A standard queue's messages may have a group too, for fairness, and it says nothing about order. */
+export function fifoGroupOf({ eventSourceARN, attributes }: SQSRecord): string | undefined {
+  return eventSourceARN?.endsWith(".fifo") ? attributes.MessageGroupId : undefined;
+}
+
 function firstIdOf(record: SQSRecord): string {
   return (
     z.guid().safeParse(record.messageAttributes[FIRST_ID_ATTRIBUTE]?.stringValue).data ?? record.messageId
@@ -45,15 +50,20 @@ function readMessage(record: SQSRecord): Addressed {
   const sentAt = Number(record.attributes.SentTimestamp);
   const id = publication.id ?? envelope?.id ?? firstIdOf(record);
   const occurredAt = publication.occurredAt ?? envelope?.time ?? sentAt;
-  return { tenantKey, publication: { ...publication, id, occurredAt } };
+  const orderingKey = publication.orderingKey ?? fifoGroupOf(record);
+  return { tenantKey, publication: { ...publication, id, occurredAt, orderingKey } };
 }
 
 async function setAside(call: IngestContext, record: SQSRecord, { body }: ApiError): Promise<void> {
   const { client, sdk } = await call.aws.sqs();
   // SQS refuses control characters, and the reason can quote a field's name.
   const reason = `${body.code} ${body.description}`.slice(0, 500).replace(/[^\x20-\x7e]/g, "?");
+  const { env } = call.config;
+  const group = fifoGroupOf(record);
   const command = new sdk.SendMessageCommand({
-    QueueUrl: call.config.env.REKNOCK_INGEST_DEAD_LETTER_QUEUE_URL,
+    QueueUrl: group ? env.REKNOCK_FIFO_DEAD_LETTER_QUEUE_URL : env.REKNOCK_INGEST_DEAD_LETTER_QUEUE_URL,
+    // Not its first id, or one that is sent back and refused again within 5 minutes would be dropped as a duplicate.
+    ...(group && { MessageGroupId: group, MessageDeduplicationId: record.messageId }),
     MessageBody: record.body,
     MessageAttributes: {
       [REASON_ATTRIBUTE]: { DataType: "String", StringValue: reason },

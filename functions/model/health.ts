@@ -1,5 +1,5 @@
 import { isDown } from "./flow.ts";
-import { type Failure, isOurFault, type Outcome } from "./outcome.ts";
+import { type Failure, FINAL_CODES, isOurFault, type Outcome } from "./outcome.ts";
 import { gapsOf, lengthMsOf } from "./retry-policy.ts";
 import { cleanHealth, setStatus } from "./status.ts";
 import { type Health, notify, type Subscription } from "./subscription.ts";
@@ -91,7 +91,7 @@ function countWebhook(subscription: Subscription, { id }: Webhook): Subscription
 /** An attempt of `webhook` failed. */
 export function afterFailure(subscription: Subscription, webhook: Webhook, outcome: Outcome): Subscription {
   const { status = 0, failure, startedAt, endedAt } = outcome;
-  if (!failure) return subscription;
+  if (!failure || failure.isFinal) return subscription;
   const noted = withLastError(subscription, failure);
   if (isOurFault(outcome)) return noted;
   const { refusal, recoveredAt = 0 } = noted.health;
@@ -107,8 +107,10 @@ export function afterFailure(subscription: Subscription, webhook: Webhook, outco
 }
 
 /** As far as the subscription knows, nothing has reached the endpoint since this webhook's first attempt. */
-function silentSince({ health }: Subscription, { firstAttemptAt }: Webhook): boolean {
+function silentSince({ health }: Subscription, { firstAttemptAt, lastErrorCode }: Webhook): boolean {
   if (health.outage === undefined || firstAttemptAt === undefined) return false;
+  // Its target has answered, and only about the event.
+  if (FINAL_CODES.includes(lastErrorCode)) return false;
   return (health.recoveredAt ?? -1) < firstAttemptAt;
 }
 

@@ -23,16 +23,39 @@ export const ERROR_CODES = [
   "bad_response",
   "blocked_address",
   "network",
+  /** The tenant's role could not be assumed, or can be without its external id. */
+  "role_refused",
+  "role_unprotected",
+  /** What a queue or an event bus answered. */
+  "target_denied",
+  "target_missing",
+  "target_key",
+  "target_throttled",
+  "target_unavailable",
+  "too_large",
+  "event_refused",
+  /** The platform could not get as far as the tenant's role. Nothing was sent. */
+  "sender_unavailable",
 ] as const;
 
 export type ErrorCode = (typeof ERROR_CODES)[number];
+
+/** No later attempt could carry the event, through no fault of the endpoint. */
+export const FINAL_CODES: readonly (ErrorCode | undefined)[] = ["too_large", "event_refused"];
+
+const OVERLOAD_CODES: readonly (ErrorCode | undefined)[] = [
+  "timeout",
+  "connection_reset",
+  "target_throttled",
+  "target_unavailable",
+];
 
 export interface Failure {
   code: ErrorCode;
   message: string;
   responseBody?: string;
   retryAfterMs?: number;
-  /** No later attempt could carry this event, through no fault of the endpoint. */
+  /** Set with each of `FINAL_CODES`. */
   isFinal?: true;
   /** Where a redirect pointed, as an absolute URL. Its path and query can be a credential. */
   redirectTo?: string;
@@ -70,16 +93,12 @@ export function isExtra(trigger: Trigger): boolean {
 
 /** Such an attempt says nothing about the endpoint, and uses up nothing of the retry policy. */
 export function isOurFault({ failure }: Outcome): boolean {
-  return failure?.code === "proxy";
+  return failure?.code === "proxy" || failure?.code === "sender_unavailable";
 }
 
 /** The kind of failure that an endpoint gives when it is sent more than it can take. */
 export function isOverload({ status, failure }: Outcome): boolean {
-  return (
-    [429, 502, 503, 504].includes(status ?? 0) ||
-    failure?.code === "timeout" ||
-    failure?.code === "connection_reset"
-  );
+  return [429, 502, 503, 504].includes(status ?? 0) || OVERLOAD_CODES.includes(failure?.code);
 }
 
 /** An outcome as the log keeps it. */

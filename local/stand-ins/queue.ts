@@ -5,7 +5,13 @@ import { type Clock, SECOND_MS } from "../../functions/model/time.ts";
 
 export type MessageAttributes = Record<string, { DataType: string; StringValue?: string }>;
 
+export interface FifoFields {
+  MessageGroupId?: string;
+  MessageDeduplicationId?: string;
+}
+
 export interface QueuedMessage {
+  group?: string;
   id: string;
   body: string;
   attributes: MessageAttributes;
@@ -28,7 +34,7 @@ export class Queue {
 
   constructor(
     readonly name: string,
-    private readonly clock: Clock,
+    protected readonly clock: Clock,
   ) {
     this.url = `http://127.0.0.1/000000000000/${name}`;
     this.arn = `arn:aws:sqs:us-east-1:000000000000:${name}`;
@@ -41,7 +47,12 @@ export class Queue {
     );
   }
 
-  send(body: string, delaySeconds = 0, attributes: MessageAttributes = {}): QueuedMessage {
+  send(
+    body: string,
+    delaySeconds = 0,
+    attributes: MessageAttributes = {},
+    _fifo?: FifoFields,
+  ): QueuedMessage {
     const message = {
       id: randomUUID(),
       body,
@@ -79,6 +90,15 @@ export class Queue {
     return taken;
   }
 
+  /** A message that was taken has been handled. A standard queue has forgotten it already. */
+  finish(_message: QueuedMessage): void {}
+
+  /** Changes when a hidden message comes back. */
+  reveal(id: string | undefined, afterSeconds: number): void {
+    const message = this.remove(id);
+    if (message) this.putBack(message, afterSeconds);
+  }
+
   /** Whether or not it is visible. */
   remove(id: string | undefined): QueuedMessage | undefined {
     const found = this.messages.find((message) => message.id === id);
@@ -91,7 +111,7 @@ export class Queue {
   }
 
   /** As Lambda presents it. */
-  recordOf({ id, body, attributes, sentAt, receives }: QueuedMessage): SQSRecord {
+  recordOf({ id, body, attributes, sentAt, receives, group }: QueuedMessage): SQSRecord {
     const lambdaAttributes = Object.entries(attributes).map(([name, { DataType, StringValue }]) => [
       name,
       { dataType: DataType, stringValue: StringValue },
@@ -107,6 +127,7 @@ export class Queue {
         ApproximateFirstReceiveTimestamp: String(this.clock.now()),
         SentTimestamp: String(sentAt),
         SenderId: "local",
+        MessageGroupId: group,
       },
       eventSource: "aws:sqs",
       eventSourceARN: this.arn,

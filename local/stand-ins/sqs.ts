@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
-import type { MessageAttributes, Queue } from "./queue.ts";
+import type { FifoFields, MessageAttributes, Queue } from "./queue.ts";
 import { ServiceError } from "./service-error.ts";
 
-interface Entry {
+interface Entry extends FifoFields {
   Id?: string;
   MessageBody: string;
   DelaySeconds?: number;
@@ -17,11 +17,14 @@ export interface SqsInput extends Entry {
   ReceiptHandle?: string;
 }
 
-function send(queue: Queue, { Id, MessageBody, DelaySeconds = 0, MessageAttributes }: Entry): object {
+function send(queue: Queue, entry: Entry): object {
+  const { Id, MessageBody, DelaySeconds = 0, MessageAttributes = {} } = entry;
+  if (Object.keys(MessageAttributes).length > 10)
+    throw new ServiceError("InvalidParameterValue", "A message has at most 10 attributes");
   if (!Number.isInteger(DelaySeconds) || DelaySeconds < 0 || DelaySeconds > 900) {
     throw new ServiceError("InvalidParameterValue", "DelaySeconds must be a whole number from 0 to 900");
   }
-  const { id } = queue.send(MessageBody, DelaySeconds, MessageAttributes);
+  const { id } = queue.send(MessageBody, DelaySeconds, MessageAttributes, entry);
   return { Id, MessageId: id, MD5OfMessageBody: hash("md5", MessageBody) };
 }
 
@@ -30,12 +33,12 @@ function receive(queue: Queue, { MaxNumberOfMessages = 1, VisibilityTimeout = 30
   const messages = queue.take(MaxNumberOfMessages);
   for (const message of messages) queue.putBack(message, VisibilityTimeout);
   return {
-    Messages: messages.map(({ id, body, attributes, sentAt }) => ({
+    Messages: messages.map(({ id, body, attributes, sentAt, group }) => ({
       MessageId: id,
       ReceiptHandle: id,
       Body: body,
       MD5OfBody: hash("md5", body),
-      Attributes: { SentTimestamp: String(sentAt) },
+      Attributes: { SentTimestamp: String(sentAt), MessageGroupId: group },
       MessageAttributes: attributes,
     })),
   };
@@ -44,6 +47,10 @@ function receive(queue: Queue, { MaxNumberOfMessages = 1, VisibilityTimeout = 30
 export function answerSqs(queues: Queue[], operation: string, input: SqsInput): object {
   const queue = queues.find(({ url }) => url === input.QueueUrl);
   if (!queue) throw new ServiceError("QueueDoesNotExist", "The specified queue does not exist");
+  return answerQueue(queue, operation, input);
+}
+
+export function answerQueue(queue: Queue, operation: string, input: SqsInput): object {
   const { Entries = [] } = input;
   switch (operation) {
     case "SendMessage":
@@ -56,11 +63,9 @@ export function answerSqs(queues: Queue[], operation: string, input: SqsInput): 
     case "DeleteMessage":
       queue.remove(input.ReceiptHandle);
       return {};
-    case "ChangeMessageVisibility": {
-      const message = queue.remove(input.ReceiptHandle);
-      if (message) queue.putBack(message, input.VisibilityTimeout ?? 0);
+    case "ChangeMessageVisibility":
+      queue.reveal(input.ReceiptHandle, input.VisibilityTimeout ?? 0);
       return {};
-    }
     case "GetQueueAttributes":
       return { Attributes: { ApproximateNumberOfMessages: String(queue.messages.length) } };
     default:

@@ -115,5 +115,45 @@ export const FAILURES_EN: Failures = {
       "The connection failed",
       "This is often brief. If it goes on, check that your server can be reached from the internet.",
     ],
+    role_refused: [
+      "Your AWS role could not be assumed",
+      "Check the role's ARN, and that its trust policy is the one shown for this endpoint. A change in IAM can take a minute to apply.",
+    ],
+    role_unprotected: [
+      "Your AWS role does not require the external ID",
+      "Others could use it through us, so we do not. Give it the trust policy shown for this endpoint, and remove any other statement that trusts us.",
+    ],
+    target_denied: [
+      "Your AWS role may not send to the target",
+      "Attach the permission policy shown for this endpoint. Check that the target's own policy does not deny it.",
+    ],
+    target_missing: [
+      "The queue or event bus does not exist",
+      "Check the name, account and region in the target's ARN.",
+    ],
+    target_key: [
+      "The target's KMS key could not be used",
+      "Check that the key is enabled, and that its policy allows your role kms:GenerateDataKey and kms:Decrypt.",
+    ],
+    target_throttled: [
+      "AWS is throttling the target",
+      "We slow down by ourselves. To get events sooner, raise the quota of the queue, the bus or its KMS key.",
+    ],
+    target_unavailable: [
+      "AWS failed, or did not answer in time",
+      "This is often brief. If it goes on, check the region in the target's ARN.",
+    ],
+    too_large: [
+      "The event is too large for the target",
+      "It is not retried. For a queue, raise its maximum message size to 1 MiB, and then replay the event.",
+    ],
+    event_refused: [
+      "The target cannot take this event's content",
+      "It is not retried. The attempt's response has the reason that AWS gave.",
+    ],
+    sender_unavailable: [
+      "We could not reach AWS to assume your role",
+      "The fault is on our side. The webhook waits, and none of its retries is used.",
+    ],
   },
 };

@@ -100,5 +100,45 @@ export const FAILURES_PT_BR: Failures = {
       "A conexão falhou",
       "Costuma ser passageiro. Se continuar, confira se o servidor está acessível pela internet.",
     ],
+    role_refused: [
+      "Não foi possível assumir sua role da AWS",
+      "Confira o ARN da role e se a política de confiança é a mostrada para este endpoint. Uma mudança no IAM pode levar um minuto para valer.",
+    ],
+    role_unprotected: [
+      "Sua role da AWS não exige o ID externo",
+      "Outros poderiam usá-la por meio de nós, então não a usamos. Aplique a política de confiança mostrada para este endpoint e remova qualquer outra declaração que confie em nós.",
+    ],
+    target_denied: [
+      "Sua role da AWS não pode enviar ao destino",
+      "Anexe a política de permissões mostrada para este endpoint. Confira se a política do próprio destino não nega o envio.",
+    ],
+    target_missing: [
+      "A fila ou o barramento de eventos não existe",
+      "Confira o nome, a conta e a região no ARN do destino.",
+    ],
+    target_key: [
+      "Não foi possível usar a chave KMS do destino",
+      "Confira se a chave está ativa e se a política dela permite kms:GenerateDataKey e kms:Decrypt à sua role.",
+    ],
+    target_throttled: [
+      "A AWS está limitando o destino",
+      "Reduzimos o ritmo por conta própria. Para receber antes, aumente a cota da fila, do barramento ou da chave KMS.",
+    ],
+    target_unavailable: [
+      "A AWS falhou ou não respondeu a tempo",
+      "Isso costuma passar logo. Se continuar, confira a região no ARN do destino.",
+    ],
+    too_large: [
+      "O evento é grande demais para o destino",
+      "Não há retentativa. Em uma fila, aumente o tamanho máximo de mensagem para 1 MiB e reenvie o evento.",
+    ],
+    event_refused: [
+      "O destino não aceita o conteúdo deste evento",
+      "Não há retentativa. A resposta da tentativa traz o motivo dado pela AWS.",
+    ],
+    sender_unavailable: [
+      "Não conseguimos falar com a AWS para assumir sua role",
+      "A falha é do nosso lado. O webhook aguarda, e nenhuma retentativa é gasta.",
+    ],
   },
 };

@@ -46,7 +46,7 @@ function describeStacks(stacks, form) {
 
 /** A loopback AWS account in which the test's Reknock is the stack `Webhooks`. Its fields may be changed. */
 export async function startAccount(reknock) {
-  const { queues } = reknock.standIns;
+  const { queues, fifo } = reknock.standIns;
   const timerDeadLetters = new Queue("timer-dead-letters", reknock.clock);
   const everyQueue = { ...queues, timerDeadLetters };
   const info = {
@@ -112,7 +112,13 @@ export async function startAccount(reknock) {
         return json({ ScheduleArn: schedule });
       }
       default:
-        return json(answerSqs(Object.values(everyQueue), operation, JSON.parse(body)));
+        return json(
+          answerSqs(
+            Object.values({ ...everyQueue, fifo: fifo.ingest, fifoDead: fifo.deadLetters }),
+            operation,
+            JSON.parse(body),
+          ),
+        );
     }
   }
 

@@ -104,7 +104,7 @@ test("each alarm links to its own section of the runbook", () => {
   const sections = [...runbook.matchAll(/^### (.*)/gm)].map(([, title]) =>
     title.toLowerCase().replaceAll(" ", "-"),
   );
-  const everyAlarm = alarmsOf(synth({ archive: true }));
+  const everyAlarm = alarmsOf(synth({ archive: true, fifoIngest: true }));
   expect(everyAlarm.map(anchorOf)).toEqual(sections);
   for (const alarm of everyAlarm)
     expect(alarm.AlarmDescription).toContain(`docs/runbook.md#${anchorOf(alarm)} `);

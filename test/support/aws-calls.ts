@@ -3,6 +3,8 @@ import { inject } from "vitest";
 import { refusalsOf } from "../infra/support/iam.ts";
 
 function describe(service, { method, headers, body }) {
+  if (service === "sts")
+    return { operation: "AssumeRole", input: Object.fromEntries(new URLSearchParams(body)) };
   if (service === "s3")
     return { operation: method === "PUT" ? "PutObject" : "HeadObject", input: { Body: body } };
   return {

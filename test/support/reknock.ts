@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { buffer } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { deployLocally } from "../../local/deployment.ts";
 import { startDynalite } from "../../local/dynalite.ts";
@@ -20,7 +21,21 @@ async function loopbackResolver(host) {
 }
 
 /** Time must not move while a worker is waiting for AWS or for an endpoint. */
-async function trackWork({ aws, sender }, clock) {
+async function trackWork({ aws, sender, config }, clock) {
+  if (config.awsDestinations) {
+    await import("../../functions/destinations/sqs/send.ts");
+    await import("../../functions/destinations/eventbridge/send.ts");
+    const { configFor } = aws;
+    // These clients are made on demand, so their requests are tracked instead.
+    aws.configFor = (...wanted) => {
+      const { requestHandler, ...rest } = configFor(...wanted);
+      const whole = async (...request) => {
+        const { response } = await requestHandler.handle(...request);
+        return { response: Object.assign(response, { body: await buffer(response.body) }) };
+      };
+      return { ...rest, requestHandler: { handle: (...request) => clock.track(whole(...request)) } };
+    };
+  }
   const lazy = await Promise.all([aws.sqs(), aws.scheduler()]);
   for (const client of [aws.dynamodb, aws.secrets, sender, ...lazy.map(({ client }) => client)]) {
     const send = client.send.bind(client);
@@ -38,6 +53,8 @@ export async function startReknock({
   sharing = undefined,
   egressProxy = undefined,
   archive = undefined,
+  awsDestinations = false,
+  withOptions = false,
 } = {}) {
   const external = archive ? undefined : process.env.TEST_DYNAMODB_ENDPOINT;
   const embedded =
@@ -49,12 +66,15 @@ export async function startReknock({
   // Near the real time, because the official verifier checks a signature's timestamp against it.
   const clock = sharing?.clock ?? manualClock(Math.floor(Date.now() / SECOND) * SECOND);
   const logs = [];
-  const aws = watchAwsCalls({ withOptions: Boolean(egressProxy || archive) });
+  const aws = watchAwsCalls({
+    withOptions: Boolean(withOptions || awsDestinations || egressProxy || archive),
+  });
   const deployment = await deployLocally({
     ...storage,
     clock,
     resolver,
     archive,
+    awsDestinations,
     egressProxy: egressProxy && splitProxyUrl(egressProxy),
     adminToken: ADMIN_TOKEN,
     encryptionKey: "encryption-key-for-tests",

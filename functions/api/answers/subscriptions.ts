@@ -4,7 +4,11 @@ import { FLOW_REASONS, FLOWS } from "../../model/flow.ts";
 import { ERROR_CODES } from "../../model/outcome.ts";
 import { SECRET_KINDS, SIGNINGS } from "../../model/signature.ts";
 import { SUBSCRIPTION_STATUSES } from "../../model/subscription.ts";
+
 import { warnings } from "./catalogue.ts";
+
+import { DESTINATION_ANSWERS } from "./destinations.ts";
+
 import { nextCursor, pause, time } from "./fields.ts";
 
 const tls = z.object({
@@ -84,6 +88,7 @@ const clientCertificate = z.object({
 });
 
 export const SUBSCRIPTION_ANSWERS = {
+  ...DESTINATION_ANSWERS,
   Subscription: subscription.extend({ warnings }),
   NewSubscription: subscription.extend({
     warnings,

@@ -16,12 +16,14 @@ import { listAcrossTenants, listInTenant } from "../subscription-lists.ts";
 import { subscriptionView } from "../subscription-view.ts";
 import { requireVersion, versioned } from "../versions.ts";
 import { webhookWithData } from "../views.ts";
+import { destinationRoutes } from "./destinations.ts";
 import { savingRoutes } from "./saving.ts";
 
 const ONE = { path: "/v1/webhook-subscriptions/{subscription_key}", access: "tenant" } as const;
 
 export const subscriptionRoutes: Route[] = [
   ...savingRoutes,
+  ...destinationRoutes,
   route({
     method: "GET",
     path: "/v1/webhook-subscriptions",

@@ -1,7 +1,7 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { Config } from "../../config/config.ts";
 import type { Credentials } from "../../model/credentials.ts";
-import { isOurFault, type Outcome } from "../../model/outcome.ts";
+import type { Outcome } from "../../model/outcome.ts";
 import { SECOND_MS } from "../../model/time.ts";
 import type { DestinationContext } from "../context.ts";
 import {
@@ -12,8 +12,6 @@ import {
   type WebhookRequest,
 } from "../signed-message.ts";
 import { addressPolicyFor } from "./address-guard.ts";
-
-export type { Presentation } from "../signed-message.ts";
 
 export interface SignedRequest extends SignedMessage {
   url: URL;
@@ -42,15 +40,12 @@ export function signedRequest(
   };
 }
 
-/** Signs a message as of now and sends it. */
-export async function sendWebhook(call: DestinationContext, request: WebhookRequest): Promise<Outcome> {
+export function sendToUrl(call: DestinationContext, request: WebhookRequest): Promise<Outcome> {
   const { subscription, credentials } = request;
   const { url, headers, body } = signedRequest(call.config, call.clock.now(), request);
   const policy = addressPolicyFor(call.config, subscription.tenantKey);
   const timeoutMs = subscription.timeoutSeconds * SECOND_MS;
   const { tls, oauth2 } = credentials;
   const { tenantId } = subscription;
-  const outcome = await call.sender.send({ url, headers, body, policy, timeoutMs, tenantId, tls, oauth2 });
-  if (isOurFault(outcome)) call.telemetry.fault("egress proxy", outcome.failure?.message);
-  return { ...outcome, urlVersion: subscription.urlVersion, pingsOff: !request.format.pings || undefined };
+  return call.sender.send({ url, headers, body, policy, timeoutMs, tenantId, tls, oauth2 });
 }

@@ -1,6 +1,7 @@
 import { runUnsafeSimulation } from "@cloud-copilot/iam-simulate";
 import { localEnvironment, PROXY_LOGIN_SECRET } from "../../../local/deployment.ts";
 import { StandIns } from "../../../local/stand-ins/index.ts";
+import { LOCAL_SENDER_ROLE_ARN } from "../../../local/stand-ins/sts.ts";
 import { ACCOUNT, REGION } from "./resolve.ts";
 
 // The instance names no resource, and locally it is spelt like the schedule group.
@@ -58,6 +59,13 @@ function needsOf({ from, service, operation, input, path, headers }, env) {
       return input.SecretId === PROXY_LOGIN_SECRET
         ? [[action, JSON.parse(env.REKNOCK_SETTINGS).egressProxy?.loginSecret ?? arn("secret:none")]]
         : [[action, deployed(input.SecretId)]];
+    // Every other call to STS or a target must be signed with a session, and needs nothing of the function's role.
+    case "sts":
+    case "target":
+      if (headers["x-amz-security-token"]) return [];
+      return input.RoleArn === LOCAL_SENDER_ROLE_ARN
+        ? [[action, JSON.parse(env.REKNOCK_SETTINGS).awsDestinations.senderRoleArn]]
+        : [[action, input.RoleArn ?? "*"]];
     case "scheduler":
       return [
         [action, arn(`schedule/${deployed(input.GroupName)}/${path.split("/").at(-1)}`)],

@@ -14,6 +14,8 @@ export default async function provideRoles(project) {
     const usual = synth({ alarmEmail: "ops@example.com" }).functions;
     const withOptions = synth((scope) => ({
       archive: true,
+      awsDestinations: true,
+      fifoIngest: true,
       egressProxy: { url: "http://proxy.example.com:3128", login: new Secret(scope, "ProxyLogin") },
     })).functions;
     mkdirSync(".cache", { recursive: true });
