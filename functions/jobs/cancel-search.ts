@@ -5,6 +5,7 @@ import type { EventRecord } from "../model/event.ts";
 import { type IdRange, isWithin } from "../model/ids.ts";
 import { subscriptionKeysOf, type Tenant } from "../model/tenant.ts";
 import { MINUTE_MS } from "../model/time.ts";
+import type { Timer } from "../model/timer.ts";
 import type { Webhook } from "../model/webhook.ts";
 import { scanDue } from "../store/due.ts";
 import { scanEventList } from "../store/event-lists.ts";
@@ -85,19 +86,15 @@ export async function firstAttemptsOf(
   range: IdRange,
 ): Promise<Webhook[]> {
   const until = call.clock.now() + MINUTE_MS;
-  const due = await together(
-    DUE_PARTITIONS.map((shard) => take(scanDue(call.table, shard, 0, until), PAGE_SIZE)),
-  );
-  const rows = await together(
-    due
-      .flat()
-      .map(({ timer }) => timer)
-      .filter(
-        ({ kind, tenantId, key }) =>
-          kind === "webhook" && tenantId === (selector.tenant?.tenantId ?? tenantId) && isWithin(range, key),
-      )
-      .map(({ tenantId, key }) => readWebhook(call.table, tenantId, key)),
-  );
+  async function* candidates(shard: string): AsyncGenerator<Timer> {
+    for await (const { timer } of scanDue(call.table, shard, 0, until)) {
+      const { kind, tenantId, key } = timer;
+      if (kind === "webhook" && tenantId === (selector.tenant?.tenantId ?? tenantId) && isWithin(range, key))
+        yield timer;
+    }
+  }
+  const due = await together(DUE_PARTITIONS.map((shard) => take(candidates(shard))));
+  const rows = await together(due.flat().map(({ tenantId, key }) => readWebhook(call.table, tenantId, key)));
   return rows.filter(
     (row): row is Webhook =>
       row?.state.kind === "sending" &&

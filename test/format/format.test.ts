@@ -11,7 +11,7 @@ import { recordSample, writeSample } from "./record.ts";
 import { openFolder, putItems, readSample } from "./sample.ts";
 
 // samples/N is what format N really stored. Once a release has used it, it is never recorded again: a change
-// of format gets the next number, and a sample of its own from `RECORD=1 npx vitest run test/format`.
+// of format gets the next number, and a sample of its own from `RECORD=1 npx vitest run test/format/`.
 const SAMPLES = fileURLToPath(new URL("samples", import.meta.url));
 
 function attributesOf({ items, messages }) {

@@ -4,6 +4,7 @@ import { paginateScan } from "@aws-sdk/client-dynamodb";
 import { DataFolder } from "../../local/data-folder.ts";
 import { ADMIN_TOKEN, ASYNC } from "../support/api.ts";
 import { MINUTE, SECOND, startReknock } from "../support/reknock.ts";
+import { useEveryOption } from "./record-options.ts";
 import { openFolder, putItems, toLine } from "./sample.ts";
 
 /** Sends 500 webhooks and has them tallied. The sample leaves them out, so its stats can only come from the tally. */
@@ -30,6 +31,7 @@ export async function recordSample() {
   const reknock = await startReknock();
   const receiver = await reknock.receiver(({ path }) => (path.endsWith("/down") ? 503 : 200));
   await tallyMany(reknock, receiver);
+  const optionPaths = await useEveryOption(reknock, receiver);
   const acme = await reknock.tenant();
   const subscribe = (type, path, fields) =>
     acme.subscribe({ url: receiver.url + path }, { event_types: [type], ...fields });
@@ -64,6 +66,7 @@ export async function recordSample() {
 
   const answers = {};
   for (const path of [
+    ...optionPaths,
     "/v1/tenants",
     "/v1/stats?tenant_key=busy",
     "/v1/tenants/acme/tokens",
