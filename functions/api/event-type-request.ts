@@ -38,6 +38,12 @@ export function readDraft(name: string, json: string): Draft {
   };
 }
 
+export async function requireSound(draft: Draft): Promise<void> {
+  const faults = (await import("../catalogue/schema/check.ts")).faultsOfContent(draft, draft.enforce);
+  const errors = faults.map(({ path, message }) => ({ field: path.join("."), message }));
+  if (errors.length > 0) throw refusal("invalid", errors);
+}
+
 export function requirePacked(draft: Draft): Buffer {
   const packed = packContent(draft);
   if (packed.length > MAX_PACKED_BYTES)

@@ -15,6 +15,7 @@ import {
 } from "../store/event-types.ts";
 import { audit, bestEffort } from "../telemetry/telemetry.ts";
 import type { CatalogueContext } from "./context.ts";
+import { forget } from "./memory.ts";
 
 export type Draft = Pick<EventType, "name" | "description" | "deprecated" | "enforce"> & Content;
 
@@ -86,11 +87,13 @@ export async function saveEventType(
   }
   // Also for a repeat, since the first request may have died just before this.
   if (type.enforce) await markEnforcing(call.table);
+  forget(call);
 }
 
 /** False if there is no such type. */
 export async function deleteEventType(call: CatalogueContext, name: string): Promise<boolean> {
   const old = await replace(call, name);
+  forget(call);
   if (old) audit(call, "event_type.deleted", { event_type: old.name });
   return old !== undefined;
 }

@@ -32,6 +32,15 @@ function fits(pattern: Segments, type: Segments): boolean {
   );
 }
 
+/** Tells whether a pattern takes any of these types. */
+export function matchingAnyOf(types: string[]): (pattern: string) => boolean {
+  const all = types.map(segmentsOf);
+  return (pattern) => {
+    const segments = segmentsOf(pattern);
+    return all.some((type) => fits(segments, type));
+  };
+}
+
 interface Compiled {
   patterns: Segments[];
   passes?(event: Filterable): boolean;

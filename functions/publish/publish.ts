@@ -165,13 +165,21 @@ async function publishInPlace(
   return { result: isOwn ? "created" : "repeated", event, webhooks, audience };
 }
 
-export function publish(
+/**
+ * `vet` may give a refusal, which is then the result. It runs once the event has its place in its key's order, so that
+ * it can take its time, and a refusal holds up no later event.
+ */
+export function publish<Refusal = never>(
   call: DispatchContext,
   tenant: Tenant,
   publication: Publication,
   urgency: Urgency,
-): Promise<Published> {
-  return inOrder(call, tenant.id, publication.orderingKey, (place) =>
-    publishInPlace(call, tenant, publication, urgency, place),
+  vet?: () => Promise<Refusal | undefined>,
+): Promise<Published | NoInfer<Refusal>> {
+  return inOrder(
+    call,
+    tenant.id,
+    publication.orderingKey,
+    async (place) => (await vet?.()) ?? publishInPlace(call, tenant, publication, urgency, place),
   );
 }

@@ -1,8 +1,36 @@
+import { breachesOf, readEnforcementAhead } from "../catalogue/enforcement.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import type { Urgency } from "../dispatch/dispatch.ts";
 import type { Tenant } from "../model/tenant.ts";
 import { type Publication, type Published, publish } from "../publish/publish.ts";
-import { ApiError } from "./errors.ts";
+import { ApiError, refusal } from "./errors.ts";
+import { findEvent, requireTenant } from "./lookups.ts";
+import type { Addressed } from "./publication.ts";
+
+/** An event's tenant, read in one request with whatever else `accept` needs first. */
+export function requireAddressee(
+  call: DispatchContext,
+  { tenantKey, publication }: Addressed,
+): Promise<Tenant> {
+  const tenant = requireTenant(call, tenantKey);
+  readEnforcementAhead(call, publication.type);
+  return tenant;
+}
+
+/** An id that is taken is a repeat or a conflict, whatever the schema says now: its webhooks may be still to make. */
+async function refusalOf(
+  call: DispatchContext,
+  tenant: Tenant,
+  publication: Publication,
+): Promise<ApiError | undefined> {
+  const breaches = await breachesOf(call, publication);
+  if (breaches.length === 0) return undefined;
+  if (publication.id !== undefined && (await findEvent(call, tenant, publication.id))) return undefined;
+  return refusal(
+    "invalid",
+    breaches.map(({ path, message }) => ({ field: ["event_data", ...path].join("."), message })),
+  );
+}
 
 /** Publishes on a publisher's behalf, over HTTP or from the ingest queue. A conflict is the publisher's error. */
 export async function accept(
@@ -11,7 +39,10 @@ export async function accept(
   publication: Publication,
   urgency: Urgency,
 ): Promise<Exclude<Published, { result: "conflict" }>> {
-  const published = await publish(call, tenant, publication, urgency);
+  const published = await publish(call, tenant, publication, urgency, () =>
+    refusalOf(call, tenant, publication),
+  );
+  if (published instanceof ApiError) throw published;
   if (published.result === "conflict") throw new ApiError("eventConflict");
   return published;
 }

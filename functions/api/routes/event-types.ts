@@ -1,14 +1,15 @@
 import { findEventType } from "../../catalogue/find.ts";
 import { deleteEventType, planEventType, saveEventType } from "../../catalogue/manage.ts";
-import { ApiError } from "../../requests/errors.ts";
+import { defaultFormat, findFormat } from "../../endpoints/formats.ts";
+import { ApiError, refusal } from "../../requests/errors.ts";
 import { decodePosition, eventType } from "../../requests/fields.ts";
 import { validate } from "../../requests/validate.ts";
 import { putIsComplete, readIsComplete } from "../../store/event-types.ts";
 import { audit } from "../../telemetry/telemetry.ts";
-import { readDraft, requirePacked } from "../event-type-request.ts";
+import { readDraft, requirePacked, requireSound } from "../event-type-request.ts";
 import { eventTypeJson, eventTypePage } from "../event-type-views.ts";
 import { previewFilter, requireExample } from "../examples.ts";
-import { json } from "../gateway.ts";
+import { compressed, encodedBytes, json, MAX_ENCODED_BODY_BYTES } from "../gateway.ts";
 import { type Route, type RouteRequest, route } from "../route.ts";
 import {
   catalogueRequest,
@@ -41,6 +42,7 @@ export const eventTypeRoutes: Route[] = [
       const draft = readDraft(nameIn(request), body);
       const packed = requirePacked(draft);
       const planned = await planEventType(call, draft);
+      if (planned.result !== "unchanged" && draft.schema) await requireSound(draft);
       if (!query.dry_run) await saveEventType(call, planned, packed);
       const status = planned.result === "created" && !query.dry_run ? 201 : 200;
       return { status, body: eventTypeJson({ ...planned.type, ...draft }, planned.result) };
@@ -90,8 +92,16 @@ export const eventTypeRoutes: Route[] = [
     access: "tenant",
     query: documentQuery,
     answers: { 200: "OpenApiDocument" },
-    handle() {
-      throw new ApiError("routeNotFound");
+    async handle(call, { gateway, query: { format: key, event_types = ["*"] } }) {
+      const format = await (key ? findFormat(call, key) : defaultFormat(call));
+      if (!format) throw new ApiError("formatNotFound");
+      const { catalogueDocument } = await import("../../catalogue/openapi/document.ts");
+      const body = await catalogueDocument(call, format, event_types);
+      const headers = { "content-disposition": 'attachment; filename="webhooks.openapi.json"' };
+      const reply = compressed(gateway, { status: 200, body, headers });
+      if (body && encodedBytes(reply.body) <= MAX_ENCODED_BODY_BYTES) return reply;
+      const message = "takes in more than one answer holds; name fewer, or send Accept-Encoding: gzip";
+      throw refusal("tooLarge", [{ field: "event_types", message }]);
     },
   }),
   route({

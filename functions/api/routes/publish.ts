@@ -1,9 +1,8 @@
 import type { Urgency } from "../../dispatch/dispatch.ts";
 import { canonicalKey } from "../../model/ids.ts";
-import { accept } from "../../requests/accept.ts";
+import { accept, requireAddressee } from "../../requests/accept.ts";
 import { ApiError, type ErrorBody } from "../../requests/errors.ts";
 import { documentedBatchRequest, publishRequest } from "../../requests/event-schemas.ts";
-import { requireTenant } from "../../requests/lookups.ts";
 import { type Addressed, readBatch, readPublication } from "../../requests/publication.ts";
 import type { Answer } from "../answers/index.ts";
 import type { ApiContext } from "../context.ts";
@@ -24,7 +23,7 @@ type Result = Answer<"Published"> | { error: ErrorBody };
 
 async function resultOf(call: ApiContext, entry: Addressed, urgency: Urgency): Promise<Result> {
   try {
-    const tenant = await requireTenant(call, entry.tenantKey);
+    const tenant = await requireAddressee(call, entry);
     return await publishedView(call, tenant.key, await accept(call, tenant, entry.publication, urgency));
   } catch (error) {
     return { error: asApiError(call, "publish", error).body };
@@ -61,8 +60,8 @@ export const publishRoutes: Route[] = [
     documentedBody: publishRequest,
     answers: { 200: "Published", 201: "Published", 202: "Published" },
     async read(call, text) {
-      const { tenantKey, publication } = readPublication(text);
-      return { tenant: await requireTenant(call, tenantKey), publication };
+      const addressed = readPublication(text);
+      return { tenant: await requireAddressee(call, addressed), publication: addressed.publication };
     },
     async handle(call, { gateway, body: { tenant, publication } }) {
       const urgency = urgencyOf(gateway);

@@ -17,6 +17,7 @@ import type { Answer } from "../answers/index.ts";
 import type { ApiContext } from "../context.ts";
 import { json, type Reply, readQuery } from "../gateway.ts";
 import { idempotently } from "../idempotency.ts";
+import { checkPatterns, withWarnings } from "../pattern-warnings.ts";
 import { type Route, type RouteRequest, route } from "../route.ts";
 import {
   changeRequest,
@@ -164,7 +165,12 @@ export const savingRoutes: Route[] = [
         const named = await findNamed(call, tenant, fields);
         return (await checkSettings(call, asker, fields, named && (await openSettings(call, named)))).errors;
       });
-      return request.query.dry_run ? tryCreate(call, asker, body) : create(call, asker, { ...request, body });
+      const named = body.event_types && (await findNamed(call, tenant, body));
+      const warnings = await checkPatterns(call, tenant, body.event_types, named?.rule.eventTypes);
+      const saving = request.query.dry_run
+        ? tryCreate(call, asker, body)
+        : create(call, asker, { ...request, body });
+      return withWarnings(await saving, warnings);
     },
   }),
   route({
@@ -191,13 +197,16 @@ export const savingRoutes: Route[] = [
         requireVersion(request.gateway, present);
         return changeOf(call, asker, body)(present, settings);
       };
-      if (!request.query.dry_run)
-        return versioned(200, await savedView(call, await update(call, tenant, found, change)));
+      const warnings = await checkPatterns(call, tenant, body.event_types, found.rule.eventTypes);
+      if (!request.query.dry_run) {
+        const saved = await update(call, tenant, found, change);
+        return withWarnings(versioned(200, await savedView(call, saved)), warnings);
+      }
 
       const planned = await planChange(call, found, change);
       const named = await findNamed(call, tenant, body);
       if (named && named.subscription.key !== found.subscription.key) throw new ApiError("externalIdTaken");
-      return json(200, await savedView(call, planned));
+      return withWarnings(json(200, await savedView(call, planned)), warnings);
     },
   }),
 ];

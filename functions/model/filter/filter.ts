@@ -1,4 +1,5 @@
 import { eventDatetime, type Message } from "../event.ts";
+import { STRING_OR_NUMBER } from "../exact-json.ts";
 import { type Condition, testOf } from "./condition.ts";
 import { type Allowance, Field } from "./field.ts";
 import { readingsOf, type Step } from "./path.ts";
@@ -14,7 +15,6 @@ function mostLooks(data: Buffer): number {
   return 20_000 + 2 * data.length;
 }
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[-\d][-+.\deE]*/g;
 const LONG_INTEGER = /^-?\d{16,}$/;
 
 /** JSON.parse would round an integer beyond 2^53. As text it keeps its digits, and compares like a number. */
