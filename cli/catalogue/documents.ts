@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
 import { unescape as percentDecode } from "node:querystring";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { parseDocument, visit } from "yaml";
 import { markNumber, markNumbers } from "../../functions/model/exact-json.ts";
 import { isObject, pointerSteps, valueAt } from "../../functions/model/subschemas.ts";
@@ -48,7 +48,10 @@ function parseFile(path: string): unknown {
     return /\.json$/i.test(path) ? parseJson(text) : parseYaml(text);
   } catch (error) {
     const { code = "", message } = error as NodeJS.ErrnoException;
-    const reasons: Record<string, string> = { ENOENT: "does not exist", ERR_ENCODING_INVALID_ENCODED_DATA: NOT_UTF8 };
+    const reasons: Record<string, string> = {
+      ENOENT: "does not exist",
+      ERR_ENCODING_INVALID_ENCODED_DATA: NOT_UTF8,
+    };
     throw new Error(`${relative(".", path)} ${reasons[code] ?? message}`);
   }
 }

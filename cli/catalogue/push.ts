@@ -23,7 +23,11 @@ function raw(value: unknown): RawJson | undefined {
 }
 
 /** A type that is bad is a result. A fault that would meet every type, such as a wrong token, is thrown. */
-export async function pushTypes(client: ReknockClient, sources: Source[], options: PushOptions): Promise<Pushed[]> {
+export async function pushTypes(
+  client: ReknockClient,
+  sources: Source[],
+  options: PushOptions,
+): Promise<Pushed[]> {
   const seen = new Set<string>();
 
   async function push({ name: event_type, read }: Source): Promise<Pushed> {

@@ -53,7 +53,9 @@ function readWebhook(documents: Documents, webhooks: Located, name: string): Def
     deprecated: deprecated === true,
     schema,
     example:
-      fieldsOf(media).example ?? fieldsOf(documents.at(media, "examples", firstExample)).value ?? exampleIn(schema),
+      fieldsOf(media).example ??
+      fieldsOf(documents.at(media, "examples", firstExample)).value ??
+      exampleIn(schema),
   };
 }
 
@@ -117,7 +119,9 @@ export function findSources(given: string): Source[] {
   const documents = new Documents();
   const sourcesOf = (file: string): Source[] => {
     const name = file.replace(EXTENSION, "");
-    return orFailure(name, () => sourcesIn(documents, join(folder, file), name, examples.get(name.toLowerCase())));
+    return orFailure(name, () =>
+      sourcesIn(documents, join(folder, file), name, examples.get(name.toLowerCase())),
+    );
   };
   if (!stats.isDirectory()) return sourcesOf(basename(given));
   // Those that are no types are read too, since a reference may name one by its $id.

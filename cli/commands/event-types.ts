@@ -96,6 +96,9 @@ export function addEventTypes(program: Command, cli: Context): void {
     .argument("<yes|no>", "", oneOf(["yes", "no"]))
     .action(async (answer: string) => {
       const saved = await (await cli.connect("change")).putCatalogue({ complete: answer === "yes" });
-      await cli.say(saved, `A new pattern that matches no type is ${saved.complete ? "refused" : "saved, with a warning"}.`);
+      await cli.say(
+        saved,
+        `A new pattern that matches no type is ${saved.complete ? "refused" : "saved, with a warning"}.`,
+      );
     });
 }

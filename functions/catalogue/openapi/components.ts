@@ -1,6 +1,12 @@
 import { hash } from "node:crypto";
 import { markNumbers } from "../../model/exact-json.ts";
-import { freeName, isObject, mapSubschemas, type SchemaObject, withoutPlace } from "../../model/subschemas.ts";
+import {
+  freeName,
+  isObject,
+  mapSubschemas,
+  type SchemaObject,
+  withoutPlace,
+} from "../../model/subschemas.ts";
 import { outlineOf, type Schema } from "../schema/outline.ts";
 
 /** Generators and linters want an object wherever a component stands. */
