@@ -3,10 +3,9 @@ import * as z from "zod";
 import type { AwsClients } from "../aws/clients.ts";
 import { callAws } from "../aws/fault.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
-import { accept } from "../requests/accept.ts";
+import { accept, requireAddressee } from "../requests/accept.ts";
 import { ApiError } from "../requests/errors.ts";
 import { preciseTime } from "../requests/fields.ts";
-import { requireTenant } from "../requests/lookups.ts";
 import { type Addressed, memberOf, readPublication } from "../requests/publication.ts";
 import { parseJson } from "../requests/validate.ts";
 
@@ -77,8 +76,8 @@ async function setAside(call: IngestContext, record: SQSRecord, { body }: ApiErr
 /** Until the event is stored the queue holds its only copy, so a fault of ours is thrown and leaves it there. */
 export async function ingestMessage(call: IngestContext, record: SQSRecord): Promise<void> {
   try {
-    const { tenantKey, publication } = readMessage(record);
-    await accept(call, await requireTenant(call, tenantKey), publication, "normal");
+    const addressed = readMessage(record);
+    await accept(call, await requireAddressee(call, addressed), addressed.publication, "normal");
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     await setAside(call, record, error);

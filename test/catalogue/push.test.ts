@@ -69,7 +69,7 @@ test("every one of GitHub's webhooks makes a sound schema", () => {
 });
 
 test("a push reports each bad file, saves the rest, and changes nothing when it is run again", async () => {
-  const { cli, reknock } = await startCliScene();
+  const { cli, reknock, subscription } = await startCliScene();
   const files = {
     "payment.settled.schema.JSON": { description: "Arrived.", properties: { sum: { $ref: "urn:money" } } },
     "payment.settled.example.json": '\uFEFF{"sum": 1.10}\r\n',
@@ -98,6 +98,10 @@ test("a push reports each bad file, saves the rest, and changes nothing when it 
     { event_type: "payment.settled", description: "Arrived." },
   ]);
   expect((await cli("event-types get payment.settled")).stdout).toContain('{"sum":1.10}');
+  const typo = await cli(
+    `subscriptions update ${subscription.subscription_key} -t acme --event-types order/paid`,
+  );
+  expect(typo.stderr).toMatch(/warning: .* did you mean orders\/paid\?/);
   expect((await cli("event-types delete orders/paid -y")).code).toBe(0);
 });
 
@@ -106,7 +110,7 @@ test("the commands of docs/catalogue.md run, in order", async () => {
     subscription: { accepts_examples: true },
   });
   const env = { ...cli.env, SUBSCRIPTION: subscription.subscription_key };
-  const { stdout } = await runBlock(blocksOf("docs/catalogue.md", "sh"), { cwd: cli.cwd, env });
+  const { stdout } = await runBlock(blocksOf("docs/catalogue.md", "sh"), { env });
   expect(stdout).toContain("1 type: 1 created");
   expect(receiver.events.map(({ id }) => id)).toEqual([expect.stringMatching(/^test_/)]);
   expect((await reknock.admin.post("/v1/events", tenant.eventOf())).status).toBe(400);
