@@ -94,6 +94,15 @@ async function exerciseEveryOperation(client, reknock) {
   await client.getFormat(format);
   await client.listFormats();
   await client.previewFormat({ format: "ours", event, secret: "s" });
+  const type = { event_type: "orders/paid" };
+  await client.putEventType({ ...type, description: "Paid.", schema: { type: "object" }, example: { a: 1 } });
+  await client.getEventType(type);
+  await client.listEventTypes({});
+  await client.getEventTypesOpenApi({});
+  await client.previewFilter({ ...type, filter: { a: 1 } });
+  await client.deleteEventType(type);
+  await client.putCatalogue({ complete: false });
+  await client.getCatalogue();
   await client.deleteFormat(format);
   const certificate = { certificate_key: "ours" };
   const { cert, key } = certify({ name: "platform", endsInDays: 365 });
