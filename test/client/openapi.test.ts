@@ -103,6 +103,7 @@ async function exerciseEveryOperation(client, reknock) {
   await client.deleteEventType(type);
   await client.putCatalogue({ complete: false });
   await client.getCatalogue();
+  await client.getDestinations({ tenant_key: "acme" });
   await client.deleteFormat(format);
   const certificate = { certificate_key: "ours" };
   const { cert, key } = certify({ name: "platform", endsInDays: 365 });
