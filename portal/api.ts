@@ -14,6 +14,8 @@ export const endpointPath = (endpoint: Endpoint): string => `${ENDPOINTS}/${endp
 export const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 const BASE = location.pathname.replace(/\/\w+\/?$/, "");
+/** For a command that is run elsewhere. */
+export const API_URL = location.origin + BASE;
 /** API Gateway gives up at 30 s. */
 const TIMEOUT_MS = 35_000;
 
@@ -33,7 +35,7 @@ function errorBody(text: string): Answer<"Error"> | undefined {
 
 const ENDINGS: Record<string, Ending> = { "has expired": "expired", "was revoked": "revoked" };
 
-const OF_ONE_TENANT = /^\/v1\/(webhook-subscriptions|webhooks|events|stats|jobs|formats)\b/;
+const OF_ONE_TENANT = /^\/v1\/(webhook-subscriptions|webhooks|events|stats|jobs|formats|destinations)\b/;
 
 function addressOf(path: string): URL {
   const url = new URL(BASE + path, location.href);

@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import type { Answer } from "./api.ts";
+import { useHasCatalogue } from "./catalogue/presence.ts";
+import { OnDemand } from "./on-demand/on-demand.tsx";
 import { DeliveriesPage } from "./pages/deliveries.tsx";
 import { EndpointPage } from "./pages/endpoint.tsx";
 import { EndpointsPage } from "./pages/endpoints.tsx";
@@ -15,10 +17,11 @@ import { Notice } from "./ui/notices.tsx";
 function pageAt(path: string): VNode {
   if (path === "/" || path === "/endpoints") return <EndpointsPage />;
   if (path === "/deliveries") return <DeliveriesPage />;
+  if (path === "/event-types") return <OnDemand>{({ Catalogue }) => <Catalogue />}</OnDemand>;
   if (path === "/endpoints/new" && session.isOwner) return <NewEndpointPage />;
   // The key goes into a request's path, so nothing but a UUID may pass.
   const [, kind, key, tab] =
-    /^\/(endpoints|webhooks)\/([\da-fA-F-]{36})(\/signing|\/settings)?$/.exec(path) ?? [];
+    /^\/(endpoints|webhooks)\/([\da-fA-F-]{36})(\/setup|\/signing|\/settings)?$/.exec(path) ?? [];
   if (!key) return <NotFound />;
   return kind === "webhooks" ? (
     <WebhookPage key={key} id={key} />
@@ -41,21 +44,22 @@ export function TenantPage(): VNode {
   );
 }
 
-export function tenantSections(): Sections {
-  return {
-    tabs: [
-      ["#/", t.endpoints.title],
-      ["#/deliveries", t.log.title],
-    ],
-    current: /^\/(deliveries|webhooks)/.test(currentPage().path) ? "#/deliveries" : "#/",
-  };
+function tenantSections(hasCatalogue: boolean): Sections {
+  const { path } = currentPage();
+  const tabs: Sections["tabs"] = [
+    ["#/", t.endpoints.title],
+    ["#/deliveries", t.log.title],
+  ];
+  if (hasCatalogue) tabs.push(["#/event-types", t.form.event_types]);
+  if (path === "/event-types") return { tabs, current: "#/event-types" };
+  return { tabs, current: /^\/(deliveries|webhooks)/.test(path) ? "#/deliveries" : "#/" };
 }
 
 export function Portal({ identity }: { identity: Answer<"Identity"> }): VNode {
   return (
     <Shell
       account={identity.tenant_name ?? identity.tenant_key}
-      sections={tenantSections()}
+      sections={tenantSections(useHasCatalogue())}
       expiresAt={identity.expires_at}
     >
       <TenantPage />

@@ -23,6 +23,7 @@ interface Rights {
   readOnly: boolean;
   /** It may change settings, test, and see secrets. The platform's staff may not, though they can send again. */
   isOwner: boolean;
+  expiresAt?: string | null;
 }
 
 export const session: Link & Rights = {

@@ -19,6 +19,7 @@ function SignedIn({ App }: { App: App }): VNode | null {
   session.readOnly = identity?.read_only ?? true;
   session.isOwner = !session.readOnly && !identity?.staff;
   session.tenantKey = identity?.tenant_key ?? visitedTenant;
+  session.expiresAt = identity?.expires_at;
   if (!t) return null;
   if (identity) return <App identity={identity} />;
   return (

@@ -4,6 +4,8 @@ import { formatDue, formatNumber, parseTime } from "../format.ts";
 import { useAction } from "../hooks.ts";
 import type { Stats } from "../log/stats.ts";
 import { t } from "../preferences.ts";
+import { textFor } from "../rewording.ts";
+import { endpointHref } from "../router.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
 import { Notice, Problem } from "../ui/notices.tsx";
@@ -45,11 +47,13 @@ function Waiting({ endpoint, totals }: AdviceProps): VNode {
 }
 
 /** What follows a repair, and what the reader can do. */
-function outlookOf({ endpoint: { status, catch_up }, pings }: AdviceProps): string {
+function outlookOf({ endpoint, pings }: AdviceProps): string {
+  const { status, catch_up } = endpoint;
+  const { automatic, onSchedule } = textFor(endpoint).flow;
   const steps = session.readOnly
     ? [t.common.passOn]
     : [pings && session.isOwner ? t.flow.sooner : "", status === "ERROR" ? t.flow.recover : ""];
-  return [catch_up ? t.flow.automatic : t.flow.onSchedule, ...steps].join(" ");
+  return [catch_up ? automatic : onSchedule, ...steps].join(" ");
 }
 
 /** How an endpoint is doing and why, unless all is well. */
@@ -89,11 +93,14 @@ export function Advice(props: AdviceProps): VNode | null {
       >
         {failure && (
           <p>
-            {t.log.lastError}: <strong>{failure[0]}</strong>. {failure[1]}
+            {t.log.lastError}: <strong>{failure[0]}</strong>. {failure[1]}{" "}
+            {endpoint.role_arn && (
+              <a href={`${endpointHref(endpoint.subscription_key)}/setup`}>{t.destinations.seeSetup}</a>
+            )}
           </p>
         )}
         <p>
-          {t.flow.advice[health]} {pace}
+          {textFor(endpoint).flow.advice[health]} {pace}
         </p>
         <Waiting {...props} />
         {broken && <p>{outlookOf(props)}</p>}

@@ -13,7 +13,10 @@ export function SameUrl({ url, own }: { url?: URL; own?: Endpoint }): VNode | nu
   const endpoints = useResource("endpoints", listEndpoints, 2 * SLOW_MS).data;
   const twin = endpoints?.find(
     (other) =>
-      other.subscription_key !== own?.subscription_key && url && placeOf(new URL(other.url)) === placeOf(url),
+      other.subscription_key !== own?.subscription_key &&
+      url &&
+      other.url &&
+      placeOf(new URL(other.url)) === placeOf(url),
   );
   // A read-only link sees URLs masked, so different ones can look alike.
   if (!twin || !session.isOwner) return null;

@@ -1,12 +1,14 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Endpoint, endpointPath, request } from "../api.ts";
+import { addressOf } from "../destination.ts";
 import { EndpointForm } from "../form/form.tsx";
 import { t } from "../preferences.ts";
 import { goOnceDone } from "../router.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
 import { Confirm } from "../ui/dialog.tsx";
+import { nameOf } from "../ui/status.tsx";
 
 interface StopProps {
   endpoint: Endpoint;
@@ -32,7 +34,7 @@ function Stop({ endpoint, kind, work }: StopProps): VNode {
       </div>
       {asking && (
         <Confirm {...words} danger={kind === "remove"} work={work} onClose={() => setAsking(false)}>
-          <code class="clamped">{endpoint.url}</code>
+          <code class="clamped">{addressOf(endpoint) || nameOf(endpoint)}</code>
         </Confirm>
       )}
     </section>

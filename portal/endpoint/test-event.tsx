@@ -4,48 +4,72 @@ import {
   type Attempt,
   type Endpoint,
   endpointPath,
+  get,
   listAttempts,
   listWebhooks,
   request,
   type Webhook,
 } from "../api.ts";
+import { addressOf } from "../destination.ts";
 import { formatDuration } from "../format.ts";
+import { LIVE_MS, SLOW_MS, useResource } from "../hooks.ts";
 import { t } from "../preferences.ts";
+import { textFor } from "../rewording.ts";
 import { webhookHref } from "../router.ts";
 import { Button } from "../ui/buttons.tsx";
 import { Notice } from "../ui/notices.tsx";
 import { ResponseDetails } from "../ui/response.tsx";
 import { LOOKS, lastFailureOf, stateOf } from "../ui/status.tsx";
+import { isOpen } from "../webhook/story.ts";
 
 export interface TestOutcome {
-  /** The endpoint's, at the time. */
-  url: string;
+  /** As it was at the time. */
+  endpoint: Endpoint;
   webhook: Webhook;
   attempt?: Attempt;
 }
 
-async function outcomeOf({ url }: Endpoint, webhook: Webhook): Promise<TestOutcome> {
-  return { url, webhook, attempt: (await listAttempts(webhook)).at(-1) };
+async function outcomeOf(endpoint: Endpoint, webhook: Webhook): Promise<TestOutcome> {
+  return { endpoint, webhook, attempt: (await listAttempts(webhook)).at(-1) };
 }
 
-export async function sendTest(endpoint: Endpoint): Promise<TestOutcome> {
-  return outcomeOf(endpoint, await request<Webhook>("POST", `${endpointPath(endpoint)}/test`));
+/** A ping, or the catalogue's example of `event_type`. */
+export async function sendTest(endpoint: Endpoint, event_type?: string): Promise<TestOutcome> {
+  const body = event_type ? { event_type } : undefined;
+  return outcomeOf(endpoint, await request<Webhook>("POST", `${endpointPath(endpoint)}/test`, body));
 }
 
-/** The test that the API made when this URL was saved, if it made one. */
+export const goesAlike = (one: Endpoint, other: Endpoint): boolean =>
+  addressOf(one) === addressOf(other) && one.role_arn === other.role_arn;
+
+/** The test that the API made when this address was saved, if it made one. */
 export async function latestTest(endpoint: Endpoint): Promise<TestOutcome | undefined> {
   const { subscription_key } = endpoint;
   const [webhook] = (await listWebhooks({ subscription_key, event_type: "ping", page_size: "1" })).data;
   const outcome = webhook && (await outcomeOf(endpoint, webhook));
-  return outcome?.attempt?.url === endpoint.url ? outcome : undefined;
+  return outcome?.attempt?.url === addressOf(endpoint) ? outcome : undefined;
 }
 
-export function TestResult({ webhook, attempt, onClose }: TestOutcome & { onClose(): void }): VNode {
+/** One that waits for a poll has its result only later. */
+function useLatest(first: TestOutcome): TestOutcome {
+  const key = first.webhook.webhook_key;
+  const latest = useResource(
+    isOpen(first.webhook) ? key : undefined,
+    async () => outcomeOf(first.endpoint, await get(`/v1/webhooks/${key}`)),
+    ({ webhook }) => (isOpen(webhook) ? LIVE_MS : 10 * SLOW_MS),
+  );
+  return latest.data ?? first;
+}
+
+export function TestResult({ onClose, ...first }: TestOutcome & { onClose(): void }): VNode {
+  const { endpoint, webhook, attempt } = useLatest(first);
   // The button that saves a URL is far below.
   useLayoutEffect(() => void scrollTo(0, 0), []);
-  const failure = lastFailureOf(webhook);
-  const status = webhook.status === "sent" && attempt?.response_status;
-  const title = status ? t.endpoint.testPassed : failure ? t.endpoint.testFailed : t.endpoint.testQueued;
+  const words = textFor(endpoint);
+  const { testPassed, testFailed, testQueued, answeredIn } = words.endpoint;
+  const failure = lastFailureOf(webhook, words);
+  const passed = webhook.status === "sent" && attempt;
+  const title = passed ? testPassed : failure ? testFailed : testQueued;
   return (
     <Notice
       {...LOOKS[stateOf(webhook)]}
@@ -53,7 +77,9 @@ export function TestResult({ webhook, attempt, onClose }: TestOutcome & { onClos
       action={<Button kind="quiet" icon="close" label={t.common.close} onClick={onClose} />}
     >
       <p>
-        {status ? t.endpoint.answeredIn(status, formatDuration(attempt.duration_ms)) : failure?.join(". ")}{" "}
+        {passed
+          ? answeredIn(passed.response_status ?? 200, formatDuration(passed.duration_ms))
+          : failure?.join(". ")}{" "}
         <a href={webhookHref(webhook.webhook_key)}>{t.endpoint.details}</a>
       </p>
       {attempt && <ResponseDetails attempt={attempt} />}

@@ -1,8 +1,9 @@
 import { MASK } from "../../functions/model/credentials.ts";
+import { type Family, familyOf } from "../destination.ts";
 import { readOAuth2, readTls } from "./access-changes.ts";
 import { type Draft, differences, type FieldName, type HeaderRow } from "./draft.ts";
 import type { Cause, Fault, Refuse } from "./faults.ts";
-import { readFilter, readSecret, readTypes, readUrl, readWhole, visible } from "./readers.ts";
+import { readArn, readFilter, readSecret, readTypes, readUrl, readWhole, visible } from "./readers.ts";
 import { readWaits } from "./waits.ts";
 
 export const headerNameOf = ({ name }: HeaderRow): string => visible(name).replace(/\s*:$/, "");
@@ -31,6 +32,25 @@ function withPassword(url: string, password: string): string {
   return url.replace(/\/\/(?:([^/?:]*):?@)?/, `//$1:${encodeURIComponent(password)}@`);
 }
 
+const OF_HTTP: FieldName[] = ["url", "password", "headers"];
+const OF_AWS: FieldName[] = ["target_arn", "role_arn"];
+const OF_SENDING: FieldName[] = [
+  "retry_policy",
+  "gaps",
+  "timeout_seconds",
+  "rate_limit",
+  "max_concurrency",
+  "catch_up",
+  "verify",
+];
+
+/** What was typed for another type stays in the draft, in case the choice changes back, but is not sent. */
+const FOREIGN: Record<Family, FieldName[]> = {
+  http: OF_AWS,
+  aws: OF_HTTP,
+  poll: [...OF_HTTP, ...OF_AWS, ...OF_SENDING],
+};
+
 /** In the API's terms, and only what was edited. With any fault, `changes` must not be saved. */
 export function changesOf(draft: Draft, base: Draft): { changes: Record<string, unknown>; faults: Fault[] } {
   const faults: Fault[] = [];
@@ -45,6 +65,9 @@ export function changesOf(draft: Draft, base: Draft): { changes: Record<string, 
   const stored = base.url ? new URL(base.url) : undefined;
   if (!stored || edited.has("password")) edited.add("url");
   if (edited.has("gaps") && draft.retry_policy === "custom") edited.add("retry_policy");
+  if (!base.target_arn) for (const name of OF_AWS) edited.add(name);
+  const family = familyOf(draft.type);
+  for (const name of FOREIGN[family]) edited.delete(name);
   const url = edited.has("url") ? readUrl(draft.url, at("url")) : undefined;
   const moved = !!url && !!stored && new URL(url).host !== stored.host;
   // The API refuses masked values for a new host. Left out, they would be dropped unseen.
@@ -52,6 +75,11 @@ export function changesOf(draft: Draft, base: Draft): { changes: Record<string, 
 
   const readers: Partial<Record<FieldName, () => unknown>> = {
     url: () => url && withPassword(url, draft.password),
+    type: () => draft.type,
+    target_arn: () => readArn(draft.target_arn, at("target_arn")),
+    role_arn: () => readArn(draft.role_arn, at("role_arn")),
+    ordered: () => draft.ordered,
+    accepts_examples: () => draft.accepts_examples,
     description: () => draft.description,
     event_types: () => readTypes(draft.event_types, at("event_types")),
     retry_policy: () => {
@@ -71,8 +99,8 @@ export function changesOf(draft: Draft, base: Draft): { changes: Record<string, 
   const entries = [
     ...[...edited].map((name) => [name, readers[name]?.()]),
     ...Object.entries(readSecret(draft, at("secret"))),
-    ["tls", readTls(draft, base, at)],
-    ["oauth2", readOAuth2(draft, base, at)],
   ];
+  if (family === "http")
+    entries.push(["tls", readTls(draft, base, at)], ["oauth2", readOAuth2(draft, base, at)]);
   return { changes: Object.fromEntries(entries.filter(([, value]) => value !== undefined)), faults };
 }

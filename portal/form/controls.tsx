@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Endpoint } from "../api.ts";
-import { t } from "../preferences.ts";
+import { textFor } from "../rewording.ts";
 import { session } from "../session.ts";
 import { bind, Check, Field, VERBATIM } from "../ui/field.tsx";
 import type { Draft, FieldName } from "./draft.ts";
@@ -12,6 +12,7 @@ type NameOf<Value> = { [Name in FieldName]: Draft[Name] extends Value ? Name : n
 /** The makings of a form's fields, each bound to its part of the draft and to its faults. */
 export function controlsOf(endpoint?: Endpoint) {
   const { draft, base } = currentEdit(endpoint);
+  const labels = textFor(draft).form;
   const { faults = [] } = savingOf(endpoint);
   const faultsOf = (name: FieldName): typeof faults => faults.filter(({ field }) => field === name);
   const text = (name: NameOf<string>): object =>
@@ -22,7 +23,7 @@ export function controlsOf(endpoint?: Endpoint) {
     faultsOf,
     text,
     field: (name: NameOf<string>, control: VNode, help?: string): VNode => (
-      <Field label={t.form[name]} error={inWords(faultsOf(name))} help={session.isOwner ? help : undefined}>
+      <Field label={labels[name]} error={inWords(faultsOf(name))} help={session.isOwner ? help : undefined}>
         {control}
       </Field>
     ),
@@ -36,9 +37,10 @@ export function controlsOf(endpoint?: Endpoint) {
         ))}
       </select>
     ),
-    check: (name: NameOf<boolean>): VNode => (
+    check: (name: NameOf<boolean>, help?: string): VNode => (
       <Check
-        label={t.form[name]}
+        label={labels[name]}
+        help={session.isOwner ? help : undefined}
         checked={draft[name]}
         onChange={() => type(endpoint, { [name]: !draft[name] })}
       />

@@ -11,6 +11,10 @@ export interface HeaderRow {
 
 /** An endpoint's settings as they are typed. */
 export interface Draft {
+  /** Chosen only for a new one. */
+  type: string;
+  target_arn: string;
+  role_arn: string;
   url: string;
   /** For the user name in `url`. Empty keeps the stored one. */
   password: string;
@@ -24,6 +28,8 @@ export interface Draft {
   rate_limit: string;
   max_concurrency: string;
   catch_up: boolean;
+  ordered: boolean;
+  accepts_examples: boolean;
   headers: HeaderRow[];
   filter: string;
   /** A format's key, or empty for the platform's default. */
@@ -65,6 +71,9 @@ export function draftOf(endpoint?: Endpoint): Draft {
   const { tls, oauth2 } = endpoint ?? {};
   const gaps = endpoint?.retry_gaps_seconds ?? [];
   return {
+    type: endpoint?.type ?? "http",
+    target_arn: endpoint?.target_arn ?? "",
+    role_arn: endpoint?.role_arn ?? "",
     url: endpoint?.url ?? "",
     password: "",
     description: endpoint?.description ?? "",
@@ -75,6 +84,8 @@ export function draftOf(endpoint?: Endpoint): Draft {
     rate_limit: String(endpoint?.rate_limit ?? ""),
     max_concurrency: String(endpoint?.max_concurrency ?? ""),
     catch_up: endpoint?.catch_up ?? true,
+    ordered: endpoint?.ordered ?? false,
+    accepts_examples: endpoint?.accepts_examples ?? false,
     headers: Object.keys(endpoint?.headers ?? {}).map((name) => ({ name, value: "", storedAs: name })),
     filter: endpoint?.filter ? JSON.stringify(endpoint.filter) : "",
     format: endpoint?.format ?? "",

@@ -56,7 +56,7 @@ export function type(endpoint: Endpoint | undefined, change: Partial<Draft>): vo
   // A fault goes once its field, or its row of the headers, is no longer as it was refused.
   const faults = saving.faults?.filter(({ field, row }) =>
     row === undefined
-      ? !(field in change)
+      ? !(field in change || "type" in change)
       : !change.headers || change.headers[row] === edit.draft.headers[row],
   );
   note(endpoint, { busy: saving.busy, faults });

@@ -28,6 +28,15 @@ const CAUSES: [pattern: RegExp, cause: Cause, part?: Fault["part"]][] = [
   [/^url .*at most/, "urlLong"],
   [/^url /, "url"],
   [/^description /, "description"],
+  [/^type /, "typeOff"],
+  [/^(target|role)_arn .*own AWS account/, "arnOurs"],
+  [/^(target|role)_arn .*(partition|region)/, "arnRegion"],
+  [/^target_arn .*queue's/, "arnQueue"],
+  [/^target_arn .*event bus's/, "arnBus"],
+  [/^role_arn can be assumed without/, "roleOpen"],
+  [/^role_arn /, "arnRole"],
+  [/^target_arn /, "line"],
+  [/^event_types\..*catalogue/, "typeUnknown"],
   [/^event_types\./, "type"],
   [/^event_types /, "typesLong"],
   [/^retry_policy/, "waitsLong"],
@@ -103,6 +112,8 @@ export function faultsIn(
       field === "event_types"
         ? (sent[field] as string[])[Number(inner)]
         : inner.replace(/\.\d+(\.(numeric|prefix|exists|anything-but))?$/, "");
-    return [{ field, cause, item }];
+    const nearest = cause === "typeUnknown" && /did you mean "?([^\s"?]+)/i.exec(message)?.[1];
+    const hint: Fault[] = nearest ? [{ field, cause: "typeNearest", item: nearest }] : [];
+    return [{ field, cause, item }, ...hint];
   });
 }

@@ -8,9 +8,21 @@ import { SECONDS } from "./waits.ts";
 /** Chats and documents add characters that cannot be seen. */
 export const visible = (text: string): string => text.replace(/\p{Cf}/gu, "").trim();
 
+const unquoted = (typed: string): string => visible(typed).replace(/^["'“<](.*)["'”>]$/, "$1");
+
+/** SQS's console shows a queue's URL beside its ARN, and either names the queue. */
+export function readArn(typed: string, refuse: Refuse): string | undefined {
+  const text = unquoted(typed).replace(
+    /^https:\/\/sqs\.((?!us-gov-)[a-z\d-]+)\.amazonaws\.com\/(\d{12})\/([\w.-]+)\/?$/,
+    "arn:aws:sqs:$1:$2:$3",
+  );
+  if (!text) refuse("required");
+  return text || undefined;
+}
+
 /** As text, because a parsed URL hides some mistakes from the API, and cannot say `user:@` for no password. */
 export function readUrl(typed: string, refuse: Refuse): string | undefined {
-  const text = visible(typed).replace(/^["'“<](.*)["'”>]$/, "$1");
+  const text = unquoted(typed);
   const hasScheme = /^(\w+:\/|https?[:/])/i.test(text);
   const full = hasScheme ? text : `https://${text.replace(/^\/\//, "")}`;
   if (/\s/.test(text)) refuse("urlSpace");

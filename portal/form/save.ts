@@ -1,4 +1,5 @@
 import { ENDPOINTS, type Endpoint, type Refusal, request, updateEndpoint } from "../api.ts";
+import { keepWarnings } from "../endpoint/warnings.ts";
 import { refreshAll } from "../hooks.ts";
 import { changesOf, headerNameOf } from "./changes.ts";
 import { currentEdit, keep, note, savingOf } from "./editor.ts";
@@ -20,6 +21,7 @@ export async function save(endpoint?: Endpoint): Promise<Endpoint | undefined> {
     const stored = await (endpoint
       ? updateEndpoint({ ...endpoint, version: edit.version ?? endpoint.version }, body)
       : request<Endpoint>("POST", ENDPOINTS, body));
+    keepWarnings(stored);
     const typedSince = { base: edit.draft, draft: currentEdit(endpoint).draft };
     keep(endpoint, undefined);
     keep(stored, carryOver(typedSince, stored));

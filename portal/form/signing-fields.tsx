@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { Endpoint, Format } from "../api.ts";
 import type { Resource } from "../hooks.ts";
 import { t } from "../preferences.ts";
+import { textFor } from "../rewording.ts";
 import { Problem } from "../ui/notices.tsx";
 import { controlsOf } from "./controls.tsx";
 import { savingOf, type } from "./editor.ts";
@@ -24,7 +25,7 @@ export function SigningFields({ endpoint, formats, format }: SigningFieldsProps)
   ]);
   const changed = (name: "format" | "signing"): boolean => draft[name] !== base[name];
   const formatHelp = [
-    endpoint && changed("format") ? t.form.formatChanged : t.form.formatHelp,
+    endpoint && changed("format") ? t.form.formatChanged : textFor(draft).form.formatHelp,
     format?.pings === false ? t.form.noPings : "",
   ];
   return (

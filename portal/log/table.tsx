@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { Endpoint, Webhook } from "../api.ts";
 import { formatDue, parseTime } from "../format.ts";
 import { t } from "../preferences.ts";
+import { textFor } from "../rewording.ts";
 import { webhookHref } from "../router.ts";
 import { tenantHref } from "../session.ts";
 import { Icon } from "../ui/icon.tsx";
@@ -46,6 +47,7 @@ function Row({
   const endpoint = endpoints?.find(({ subscription_key }) => subscription_key === webhook.subscription_key);
   const wait = waitOf(webhook, endpoint);
   const state = stateOf(webhook, endpoint);
+  const words = textFor(endpoint);
   const href = webhookHref(webhook.webhook_key);
   return (
     <tr class="linked">
@@ -59,6 +61,7 @@ function Row({
               {webhook.event_type}
             </a>
             {webhook.replay_of && <span class="chip">{t.webhook.triggers.replay}</span>}
+            {webhook.is_example && <span class="chip">{t.webhook.example}</span>}
             {webhook.erased_at && <span class="chip">{t.webhook.erased}</span>}
             <small class="muted">
               <Time at={webhook.created_at} /> · <span class="whole">{webhook.event_id}</span>
@@ -77,7 +80,7 @@ function Row({
           </span>
         )}
       </Cell>
-      <Cell column="lastError">{lastFailureOf(webhook)?.[0]}</Cell>
+      <Cell column="lastError">{lastFailureOf(webhook, words)?.[0]}</Cell>
       <Cell column="nextAttempt">
         {next_attempt_at && !wait ? (
           <>
@@ -85,7 +88,7 @@ function Row({
             <small class="muted">{formatDue(parseTime(next_attempt_at))}</small>
           </>
         ) : (
-          wait && t.flow.waits[wait][0]
+          wait && words.flow.waits[wait][0]
         )}
       </Cell>
     </tr>

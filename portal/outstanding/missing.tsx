@@ -49,6 +49,7 @@ export function Missing({ shares, subscriptionKey, recovering, action }: Missing
   const obstacleTo = (part: "failed" | "waiting") => obstacleOf(shares.filter((share) => share[part] > 0));
   const [failed, waiting] = [total("failed"), total("waiting")];
   const [stopsReplays, stopsWaiting] = [obstacleTo("failed"), obstacleTo("waiting")];
+  const awaitsPoll = shares.some((share) => share.waiting > 0 && share.endpoint?.type === "poll");
   const { path, query } = currentPage();
   const listed = query.status === "outstanding" && listHref(subscriptionKey).startsWith(`#${path}?`);
   return (
@@ -77,7 +78,7 @@ export function Missing({ shares, subscriptionKey, recovering, action }: Missing
       )}
       {waiting > 0 && (
         <p>
-          {words.waiting(countOf(waiting))} {words.outlook[stopsWaiting ?? "free"]}
+          {words.waiting(countOf(waiting))} {words.outlook[stopsWaiting ?? (awaitsPoll ? "polled" : "free")]}
         </p>
       )}
       {!subscriptionKey && (

@@ -1,11 +1,14 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Endpoint, readEndpoint, readFormat } from "../api.ts";
+import { useHasCatalogue } from "../catalogue/presence.ts";
 import { Advice } from "../endpoint/advice.tsx";
 import { ExpiryNotice } from "../endpoint/expiry.tsx";
 import { SameUrl } from "../endpoint/same-url.tsx";
-import { latestTest, sendTest, type TestOutcome, TestResult } from "../endpoint/test-event.tsx";
+import { goesAlike, latestTest, sendTest, type TestOutcome, TestResult } from "../endpoint/test-event.tsx";
+import { warningsOf } from "../endpoint/warnings.ts";
 import { hasUnsaved } from "../form/editor.ts";
+import { formatDuration } from "../format.ts";
 import { LIVE_MS, SLOW_MS, useAction, useResource } from "../hooks.ts";
 import { Activity } from "../log/activity.tsx";
 import { Log } from "../log/log.tsx";
@@ -16,22 +19,25 @@ import { t } from "../preferences.ts";
 import { endpointHref } from "../router.ts";
 import { session } from "../session.ts";
 import { Button } from "../ui/buttons.tsx";
-import { PageHead, Tabs } from "../ui/layout.tsx";
+import { NotFound, PageHead, Tabs } from "../ui/layout.tsx";
 import { Loaded, Problem } from "../ui/notices.tsx";
-import { Badge, healthOf, nameOf, paceOf } from "../ui/status.tsx";
+import { Badge, healthOf, nameOf, paceOf, whereOf } from "../ui/status.tsx";
 
 function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): VNode {
   const testing = useAction();
   const [tested, setTested] = useState<TestOutcome | undefined>(undefined);
   const [recovering, setRecovering] = useState(false);
+  const [choosing, setChoosing] = useState(false);
+  const hasCatalogue = useHasCatalogue();
   const key = endpoint.subscription_key;
   const href = endpointHref(key);
   const stats = useStats(key, tab === "" || healthOf(endpoint) !== "ACTIVE");
   const format = useResource(endpoint.format, () => readFormat(endpoint.format), 10 * SLOW_MS);
   // If the format cannot be read, the API still refuses a test that it does not allow.
-  const pings = !endpoint.paused && (format.data?.pings ?? !!format.error);
+  const pings = !endpoint.paused && endpoint.type !== "poll" && (format.data?.pings ?? !!format.error);
   const tabs = [
     [href, t.log.title],
+    ...(endpoint.type === "http" ? [] : [[`${href}/setup`, t.destinations.setup]]),
     [`${href}/signing`, t.endpoint.signing],
     [`${href}/settings`, hasUnsaved(endpoint) ? t.endpoint.settingsUnsaved : t.endpoint.settings],
   ];
@@ -42,10 +48,12 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
     });
   function showPing(stored: Endpoint, newLogin: boolean): void {
     const retested = newLogin && pings && stored.version !== endpoint.version && stored.status !== "DISABLED";
-    if (retested || stored.url !== endpoint.url) testing.run(async () => setTested(await latestTest(stored)));
+    if (retested || !goesAlike(stored, endpoint))
+      testing.run(async () => setTested(await latestTest(stored)));
   }
-  // A result says nothing about a URL that has changed since.
-  const result = tested?.url === endpoint.url ? tested : undefined;
+  // A result says nothing about an address that has changed since.
+  const result = tested && goesAlike(tested.endpoint, endpoint) ? tested : undefined;
+  if (tab === "/setup" && endpoint.type === "http") return <NotFound />;
   return (
     <>
       <PageHead
@@ -54,9 +62,13 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
         badge={<Badge of={healthOf(endpoint)} />}
         intro={
           <>
-            <code class="clamped">{endpoint.url}</code>
+            <code class="clamped">{whereOf(endpoint)}</code>
+            {endpoint.ordered && <small>{t.destinations.inOrder}</small>}
+            {endpoint.idle_timeout_seconds && (
+              <small>{t.destinations.idle(formatDuration(endpoint.idle_timeout_seconds * 1000))}</small>
+            )}
             {healthOf(endpoint) === "ACTIVE" && <small>{paceOf(endpoint)}</small>}
-            <SameUrl url={new URL(endpoint.url)} own={endpoint} />
+            {endpoint.url && <SameUrl url={new URL(endpoint.url)} own={endpoint} />}
           </>
         }
       >
@@ -65,8 +77,13 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
             {t.recover.open}
           </Button>
         )}
-        {session.isOwner && pings && (
-          <Button kind="primary" icon="send" busy={testing.busy} onClick={test}>
+        {session.isOwner && (pings || (hasCatalogue && !endpoint.paused)) && (
+          <Button
+            kind="primary"
+            icon="send"
+            busy={testing.busy}
+            onClick={hasCatalogue ? () => setChoosing(true) : test}
+          >
             {t.endpoint.test}
           </Button>
         )}
@@ -77,6 +94,9 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
           <TestResult key={result.webhook.webhook_key} {...result} onClose={() => setTested(undefined)} />
         )}
       </div>
+      {warningsOf(endpoint).length > 0 && (
+        <OnDemand>{({ PatternWarnings }) => <PatternWarnings endpoint={endpoint} />}</OnDemand>
+      )}
       {tab === "" && <Overview stats={stats} endpoints={[endpoint]} subscriptionKey={key} />}
       <Advice
         endpoint={endpoint}
@@ -92,11 +112,24 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
           <Log endpoints={[endpoint]} subscriptionKey={key} />
         </>
       )}
+      {tab === "/setup" && <OnDemand>{({ Setup }) => <Setup endpoint={endpoint} />}</OnDemand>}
       {tab === "/signing" && (
         <OnDemand>{({ Signing }) => <Signing endpoint={endpoint} format={format} />}</OnDemand>
       )}
       {tab === "/settings" && (
         <OnDemand>{({ Settings }) => <Settings endpoint={endpoint} onSaved={showPing} />}</OnDemand>
+      )}
+      {choosing && (
+        <OnDemand>
+          {({ TestDialog }) => (
+            <TestDialog
+              endpoint={endpoint}
+              pings={pings}
+              onTested={setTested}
+              onClose={() => setChoosing(false)}
+            />
+          )}
+        </OnDemand>
       )}
       {recovering && (
         <OnDemand>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { type Endpoint, listEndpoints } from "../api.ts";
 import { expiryOf } from "../endpoint/expiry.tsx";
+import { ListenButton } from "../endpoint/listen-button.tsx";
 import { hasUnsaved, savingOf } from "../form/editor.ts";
 import { LIVE_MS, useResource } from "../hooks.ts";
 import { Activity } from "../log/activity.tsx";
@@ -8,12 +9,13 @@ import { useStats } from "../log/stats.ts";
 import { Overview } from "../outstanding/overview.tsx";
 import { useKeptPlace } from "../place.ts";
 import { t } from "../preferences.ts";
+import { textFor } from "../rewording.ts";
 import { endpointHref } from "../router.ts";
 import { session } from "../session.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Empty, PageHead } from "../ui/layout.tsx";
 import { Loaded, Notice } from "../ui/notices.tsx";
-import { Badge, healthOf, LOOKS, lastFailureOf, nameOf, paceOf } from "../ui/status.tsx";
+import { Badge, healthOf, LOOKS, lastFailureOf, nameOf, paceOf, whereOf } from "../ui/status.tsx";
 
 const SHOWN_TYPES = 3;
 const URGENT_FIRST = [
@@ -39,7 +41,7 @@ function EndpointRow({ endpoint }: { endpoint: Endpoint }): VNode {
         <a class="covering" href={endpointHref(endpoint.subscription_key)}>
           {nameOf(endpoint)}
         </a>
-        <code class="muted clamped">{endpoint.url}</code>
+        <code class="muted clamped">{whereOf(endpoint)}</code>
       </div>
       <div class="row chips">
         {types.slice(0, SHOWN_TYPES).map((type) => (
@@ -55,7 +57,7 @@ function EndpointRow({ endpoint }: { endpoint: Endpoint }): VNode {
       <Icon name="next" />
       {health !== "ACTIVE" && (
         <p class={`advice ${LOOKS[health].tone}`}>
-          {failure && `${failure[0]}.`} {t.flow.advice[health]} {paceOf(endpoint)}
+          {failure && `${failure[0]}.`} {textFor(endpoint).flow.advice[health]} {paceOf(endpoint)}
         </p>
       )}
       {expiry && <p class={`advice ${expiry.tone}`}>{expiry.words}.</p>}
@@ -77,6 +79,7 @@ export function EndpointsPage(): VNode {
   return (
     <>
       <PageHead title={t.endpoints.title} intro={t.endpoints.intro}>
+        <ListenButton />
         {!!endpoints.data?.length && add}
       </PageHead>
       {hasUnsaved() && (

@@ -5,17 +5,17 @@ import { t } from "../preferences.ts";
 import { currentPage, endpointHref, go } from "../router.ts";
 import { PageHead } from "../ui/layout.tsx";
 
-/** Its secret is the next thing that anyone needs, unless they have gone on to something else. */
-function showSecret({ subscription_key }: Endpoint): void {
+/** A server needs its secret next, and anything else its setup, unless the reader has gone on to something else. */
+function showNextStep({ subscription_key, type }: Endpoint): void {
   if (currentPage().path === "/endpoints/new")
-    go(`${endpointHref(subscription_key)}/signing`, "replaceState");
+    go(`${endpointHref(subscription_key)}/${type === "http" ? "signing" : "setup"}`, "replaceState");
 }
 
 export function NewEndpointPage(): VNode {
   return (
     <div class="narrow-page">
       <PageHead title={t.endpoints.add} back={["#/", t.endpoints.title]} />
-      <OnDemand>{({ EndpointForm }) => <EndpointForm onSaved={showSecret} />}</OnDemand>
+      <OnDemand>{({ EndpointForm }) => <EndpointForm onSaved={showNextStep} />}</OnDemand>
     </div>
   );
 }

@@ -35,14 +35,15 @@ function WebhookView(story: Story): VNode {
       <PageHead
         title={webhook.event_type}
         badge={<Badge of={stateOf(webhook, endpoint)} />}
+        intro={webhook.is_example && t.webhook.isExample}
         back={wayBack(story)}
       >
-        {endpoint && payload && (
+        {endpoint?.type === "http" && payload && (
           <Button icon="terminal" onClick={() => setCopying(true)}>
             {t.webhook.curl}
           </Button>
         )}
-        {canSend && <SendAgain webhook={webhook} action={action} />}
+        {canSend && <SendAgain webhook={webhook} endpoint={endpoint} action={action} />}
       </PageHead>
       <Problem error={action.error} />
       <div role="status">

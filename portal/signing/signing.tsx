@@ -2,11 +2,13 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Endpoint, Format } from "../api.ts";
 import type { Resource } from "../hooks.ts";
+import { words } from "../on-demand/words.ts";
 import { t } from "../preferences.ts";
+import { textFor } from "../rewording.ts";
 import { CopyButton, Segments } from "../ui/buttons.tsx";
 import { Fact } from "../ui/fact.tsx";
 import { Card, Code } from "../ui/layout.tsx";
-import { Loaded } from "../ui/notices.tsx";
+import { Loaded, Notice } from "../ui/notices.tsx";
 import { formatSnippets } from "./format-snippets.ts";
 import { recipeOf } from "./recipe.ts";
 import { Secret } from "./secret.tsx";
@@ -88,7 +90,9 @@ function Verify(props: SigningProps): VNode {
       <div class="card-body stack snippet">
         <p class="muted">
           {own && !recipe && t.signing.standardInstead} {t.secret.verifyHelp}{" "}
-          {recipe ? recipe.takesUrl && t.signing.passUrl : t.signing.libraries[secret_kind]}
+          {recipe
+            ? recipe.takesUrl && textFor(props.endpoint).signing.passUrl
+            : t.signing.libraries[secret_kind]}
         </p>
         <Code label={t.secret.verify}>{snippets[language]}</Code>
       </div>
@@ -103,6 +107,9 @@ export function Signing({ endpoint, format }: { endpoint: Endpoint; format: Reso
         const own = ownSignatureOf({ endpoint, format: data });
         return (
           <>
+            {endpoint.type !== "http" && (
+              <Notice tone="neutral">{words().setup.signed[endpoint.type]}</Notice>
+            )}
             <Secret endpoint={endpoint} signsOnce={!!own && own.join === undefined} />
             <Scheme endpoint={endpoint} format={data} />
             <Verify endpoint={endpoint} format={data} />

@@ -1,4 +1,5 @@
 import { ACCESS_EN, SIGNING_EN } from "./access-en.ts";
+import { DESTINATIONS_EN, REWORDING_EN } from "./destinations-en.ts";
 import { FAILURES_EN } from "./failures-en.ts";
 import { FLOW_EN } from "./flow-en.ts";
 import { FORM_EN } from "./form-en.ts";
@@ -81,13 +82,18 @@ export const EN = {
     126: "This endpoint's format has no test events.",
     127: "We have paused your deliveries. Nothing is lost, and they go on afterwards.",
     128: "This event's data has been erased or is no longer kept, so it cannot be sent again.",
+    129: "An earlier event with its ordering key must go first.",
+    130: "That event type is no longer listed.",
+    131: "This endpoint does not accept examples. Turn that on in its settings.",
+    132: "That cannot be done for this type of endpoint.",
   } as Record<number, string>,
   endpoints: {
     title: "Endpoints",
-    intro: "The URLs where we send your events.",
+    intro: "Where your events go.",
     add: "Add endpoint",
     empty: "No endpoints yet",
-    emptyHelp: "Add a URL, and we will send it a signed request for each event, retrying if it fails.",
+    emptyHelp:
+      "Add a URL, and we will send it a signed request for each event, retrying if it fails. With no public URL, you can poll for events.",
     allEvents: "All events",
     more: (count: number) => `+${count} more`,
     emptyReadOnly: "Once someone adds one, it appears here.",
@@ -107,6 +113,8 @@ export const EN = {
     REFUSED: "Last try failed",
   },
   flow: FLOW_EN,
+  destinations: DESTINATIONS_EN,
+  rewording: REWORDING_EN,
   outstanding: OUTSTANDING_EN,
   endpoint: {
     pages: "Endpoint",
@@ -288,6 +296,11 @@ export const EN = {
       erased: "We erased this event's data, so it cannot be shown or sent again.",
       expired: "This event's data is no longer kept, so it cannot be shown or sent again.",
     },
+    example: "Example",
+    isExample: "This is an example that was sent as a test, and not a real event.",
+    orderingKey: "Ordering key",
+    waitingFor: "Waiting for",
+    seeAhead: "See the webhook that it is waiting for",
     references: "References",
     testFirst: "To check your server at no risk, send it a test event first.",
     replayIt: "Replay it once the cause is fixed.",

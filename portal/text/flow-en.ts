@@ -49,6 +49,7 @@ export const FLOW_EN = {
       "Waiting in order",
       "It goes once the earlier events with its ordering key have been delivered, or have failed for good.",
     ],
+    leased: ["Polled", "Your program has it. Unless it is acknowledged in time, it comes again."],
     paused: ["Held: paused by us", "Deliveries are paused on our side. It goes out by itself afterwards."],
   },
   extraAttempt: "An extra attempt, which uses up no retry.",

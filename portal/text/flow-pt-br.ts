@@ -51,6 +51,7 @@ export const FLOW_PT_BR: typeof FLOW_EN = {
       "Aguardando a ordem",
       "Ele sai quando os eventos anteriores com a mesma chave de ordenação forem entregues ou falharem de vez.",
     ],
+    leased: ["Em consulta", "Ele está com o seu programa. Se não for confirmado a tempo, vem de novo."],
     paused: ["Retido: pausa nossa", "As entregas estão pausadas do nosso lado. Ele sai sozinho depois."],
   },
   extraAttempt: "Uma tentativa extra, que não gasta retentativas.",

@@ -1,4 +1,11 @@
 export const FORM_EN = {
+  type: "Receive by",
+  target_arn: "Target ARN",
+  role_arn: "Role ARN",
+  ordered: "Deliver related events in order",
+  orderedHelp:
+    "Events with the same ordering key go one at a time. While one is retried, the later ones of its key wait.",
+  accepts_examples: "Accept examples as test events",
   url: "URL",
   urlHelp: "We send a POST here, and expect a 2xx answer.",
   password: "Password",
@@ -111,6 +118,16 @@ export const FORM_EN = {
       `“${type}” is not an event type. Use letters, digits and _ : / - with dots between the parts. A * replaces a whole part, as in payment.*.`,
     typeSpace: (text: string) =>
       `“${text}” has a space in it. Put commas between types, and dots within one.`,
+    typeUnknown: (pattern: string) => `“${pattern}” matches none of our event types.`,
+    typeNearest: (pattern: string) => `Did you mean ${pattern}?`,
+    typeOff: "We do not offer this at present. Choose another way to receive.",
+    arnQueue: "Enter the queue's ARN, such as arn:aws:sqs:us-east-1:123456789012:orders.",
+    arnBus: "Enter the bus's ARN, such as arn:aws:events:us-east-1:123456789012:event-bus/orders.",
+    arnRole: "Enter the role's ARN, such as arn:aws:iam::123456789012:role/webhooks.",
+    arnRegion: "We cannot reach that region or partition of AWS. Check its spelling.",
+    arnOurs: "That is in our AWS account. Use one in yours.",
+    roleOpen:
+      "This role can be assumed without your external ID, so others could use it through us. Give it our trust policy, and remove any other statement that trusts us.",
     typeAll: "A * by itself means every event. Remove it, or remove the others.",
     typesLong: "The list is too long. A pattern such as payment.* is shorter.",
     noWaits: "Enter at least one wait, or choose “No retries” above.",

@@ -1,6 +1,13 @@
 import type { FORM_EN } from "./form-en.ts";
 
 export const FORM_PT_BR: typeof FORM_EN = {
+  type: "Receber por",
+  target_arn: "ARN do destino",
+  role_arn: "ARN da role",
+  ordered: "Entregar em ordem os eventos relacionados",
+  orderedHelp:
+    "Os eventos com a mesma chave de ordenação saem um por vez. Enquanto um é retentado, os seguintes da mesma chave esperam.",
+  accepts_examples: "Aceitar exemplos como eventos de teste",
   url: "URL",
   urlHelp: "Enviamos um POST para cá e esperamos uma resposta 2xx.",
   password: "Senha",
@@ -118,6 +125,16 @@ export const FORM_PT_BR: typeof FORM_EN = {
     type: (type) =>
       `“${type}” não é um tipo de evento. Use letras sem acento, dígitos e _ : / - com pontos entre as partes. Um * substitui uma parte inteira, como em payment.*.`,
     typeSpace: (text) => `“${text}” tem um espaço. Use vírgulas entre os tipos e pontos dentro de cada um.`,
+    typeUnknown: (pattern) => `“${pattern}” não corresponde a nenhum dos nossos tipos de evento.`,
+    typeNearest: (pattern) => `Você quis dizer ${pattern}?`,
+    typeOff: "No momento não oferecemos isto. Escolha outra forma de receber.",
+    arnQueue: "Informe o ARN da fila, como arn:aws:sqs:us-east-1:123456789012:orders.",
+    arnBus: "Informe o ARN do barramento, como arn:aws:events:us-east-1:123456789012:event-bus/orders.",
+    arnRole: "Informe o ARN da role, como arn:aws:iam::123456789012:role/webhooks.",
+    arnRegion: "Não alcançamos essa região ou partição da AWS. Confira a grafia.",
+    arnOurs: "Isso fica na nossa conta AWS. Use algo da sua.",
+    roleOpen:
+      "Esta role pode ser assumida sem o seu ID externo, então outros poderiam usá-la por meio de nós. Dê a ela a nossa política de confiança e remova qualquer outra declaração que confie em nós.",
     typeAll: "Um * sozinho significa todos os eventos. Remova-o, ou remova os outros.",
     typesLong: "A lista é longa demais. Um padrão como payment.* é mais curto.",
     noWaits: "Informe ao menos uma espera, ou escolha “Sem retentativas” acima.",

@@ -13,6 +13,7 @@ export const OUTSTANDING_EN = {
   waiting: ([count, one]: Count) => `${count} ${one ? "is" : "are"} waiting.`,
   outlook: {
     free: "What waits goes out by itself.",
+    polled: "What waits for a polling endpoint stays until your program polls and acknowledges it.",
     down: "An endpoint is down or not verified. What waits for it goes out by itself once it works.",
     disabled: "An endpoint is disabled. What waits for it goes out only once it is enabled.",
     paused: "Nothing goes out until our pause ends.",

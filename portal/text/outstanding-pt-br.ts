@@ -12,6 +12,7 @@ export const OUTSTANDING_PT_BR: typeof OUTSTANDING_EN = {
   waiting: ([count, one]) => `${count} ${one ? "está" : "estão"} aguardando.`,
   outlook: {
     free: "O que aguarda sai sozinho.",
+    polled: "O que aguarda em um endpoint de consulta fica lá até seu programa consultar e confirmar.",
     down: "Um endpoint está fora do ar ou não verificado. O que aguarda por ele sai sozinho quando ele funcionar.",
     disabled: "Um endpoint está desativado. O que aguarda por ele só sai quando ele for ativado.",
     paused: "Nada sai até nossa pausa terminar.",

@@ -1,4 +1,5 @@
 import { ACCESS_PT_BR, SIGNING_PT_BR } from "./access-pt-br.ts";
+import { DESTINATIONS_PT_BR, REWORDING_PT_BR } from "./destinations-pt-br.ts";
 import type { Text } from "./en.ts";
 import { FAILURES_PT_BR } from "./failures-pt-br.ts";
 import { FLOW_PT_BR } from "./flow-pt-br.ts";
@@ -80,14 +81,18 @@ export const PT_BR: Text = {
     126: "O formato deste endpoint não tem eventos de teste.",
     127: "Pausamos suas entregas. Nada se perde, e elas continuam depois.",
     128: "Os dados deste evento foram apagados ou não são mais guardados, então ele não pode ser reenviado.",
+    129: "Um evento anterior com a mesma chave de ordenação precisa sair primeiro.",
+    130: "Esse tipo de evento não está mais listado.",
+    131: "Este endpoint não aceita exemplos. Ligue isso nas configurações dele.",
+    132: "Isso não se aplica a este tipo de endpoint.",
   },
   endpoints: {
     title: "Endpoints",
-    intro: "As URLs para onde enviamos seus eventos.",
+    intro: "Para onde vão os seus eventos.",
     add: "Adicionar endpoint",
     empty: "Nenhum endpoint ainda",
     emptyHelp:
-      "Adicione uma URL e enviaremos uma requisição assinada a cada evento, com novas tentativas se ela falhar.",
+      "Adicione uma URL e enviaremos uma requisição assinada a cada evento, com novas tentativas se ela falhar. Sem uma URL pública, você pode consultar os eventos.",
     allEvents: "Todos os eventos",
     more: (count) => `mais ${count}`,
     emptyReadOnly: "Quando alguém adicionar um, ele aparece aqui.",
@@ -107,6 +112,8 @@ export const PT_BR: Text = {
     REFUSED: "Último envio falhou",
   },
   flow: FLOW_PT_BR,
+  destinations: DESTINATIONS_PT_BR,
+  rewording: REWORDING_PT_BR,
   outstanding: OUTSTANDING_PT_BR,
   endpoint: {
     pages: "Endpoint",
@@ -291,6 +298,11 @@ export const PT_BR: Text = {
       erased: "Apagamos os dados deste evento, então ele não pode ser mostrado nem reenviado.",
       expired: "Os dados deste evento não são mais guardados, então ele não pode ser mostrado nem reenviado.",
     },
+    example: "Exemplo",
+    isExample: "Este é um exemplo enviado como teste, e não um evento real.",
+    orderingKey: "Chave de ordenação",
+    waitingFor: "À espera de",
+    seeAhead: "Ver o webhook pelo qual ele espera",
     references: "Referências",
     testFirst: "Para conferir seu servidor sem risco, envie antes um evento de teste.",
     replayIt: "Repita-o depois de corrigir a causa.",

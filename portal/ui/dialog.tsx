@@ -9,12 +9,13 @@ interface DialogProps {
   title: string;
   /** Closing it now would stop nothing, and would hide a refusal. */
   busy?: boolean;
+  wide?: boolean;
   onClose(): void;
   children: ComponentChildren;
 }
 
 /** Open for as long as it is rendered. The browser traps the focus, handles Escape and gives the focus back. */
-export function Dialog({ title, busy, onClose, children }: DialogProps): VNode {
+export function Dialog({ title, busy, wide, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useLayoutEffect(() => {
@@ -31,6 +32,7 @@ export function Dialog({ title, busy, onClose, children }: DialogProps): VNode {
   return (
     <dialog
       ref={dialog}
+      class={wide ? "wide" : undefined}
       aria-labelledby={id}
       onCancel={(event) => busy && event.preventDefault()}
       onClose={onClose}
@@ -49,6 +51,7 @@ interface ConfirmProps extends Omit<DialogProps, "children" | "busy"> {
   danger?: boolean;
   /** Something in it has yet to be put right, and says so. */
   incomplete?: boolean;
+  onIncomplete?(): void;
   work(): Promise<unknown>;
   children?: ComponentChildren;
 }
@@ -59,7 +62,9 @@ export function Confirm({
   help,
   verb,
   danger,
+  wide,
   incomplete,
+  onIncomplete,
   work,
   onClose,
   children,
@@ -67,10 +72,11 @@ export function Confirm({
   const action = useAction();
   function submit(event: Event): void {
     event.preventDefault();
-    if (!incomplete) action.run(() => work().then(onClose));
+    if (incomplete) onIncomplete?.();
+    else action.run(() => work().then(onClose));
   }
   return (
-    <Dialog title={title} busy={action.busy} onClose={onClose}>
+    <Dialog title={title} wide={wide} busy={action.busy} onClose={onClose}>
       <form class="stack" noValidate onSubmit={submit}>
         <p class="muted">{help}</p>
         {children}

@@ -29,12 +29,30 @@ export function Field({ label, help, error, children }: FieldProps): VNode {
   );
 }
 
-export function Check({ label, ...input }: { label: string; checked: boolean; onChange(): void }): VNode {
+interface CheckProps {
+  label: string;
+  help?: string;
+  checked: boolean;
+  disabled?: boolean;
+  /** Makes it one of the radio buttons of this name. */
+  name?: string;
+  onChange(): void;
+}
+
+export function Check({ label, help, ...input }: CheckProps): VNode {
+  const id = useId();
   return (
-    <label class="check">
-      <input type="checkbox" {...input} />
-      {label}
-    </label>
+    <div>
+      <label class="check">
+        <input type={input.name ? "radio" : "checkbox"} aria-describedby={help ? id : undefined} {...input} />
+        {label}
+      </label>
+      {help && (
+        <small id={id} class="check-help muted">
+          {help}
+        </small>
+      )}
+    </div>
   );
 }
 

@@ -18,6 +18,7 @@ const PATHS = {
   close: "M6 6l12 12m0-12L6 18",
   check: "M5 12.5l4.5 4.5L19 7",
   copy: "M9 9h11v11H9zM15 5V4H4v11h1",
+  download: "M12 4v11m-4.5-4.5L12 15l4.5-4.5M5 20h14",
   send: "M21 3 3 10l7.5 3.5L14 21zM21 3 10.5 13.5",
   again: "M4.5 9A8 8 0 1 1 4.3 14M4 4v5h5",
   next: "M9.5 6l6 6-6 6",

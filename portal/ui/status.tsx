@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
 import type { Endpoint, Webhook } from "../api.ts";
+import { addressOf } from "../destination.ts";
 import { t } from "../preferences.ts";
+import { textFor } from "../rewording.ts";
 import type { Text } from "../text/en.ts";
-import { explain } from "../text/explain.ts";
+import { explain, isLapse } from "../text/explain.ts";
 import type { Explanation } from "../text/failures-en.ts";
 import { Icon, type IconName } from "./icon.tsx";
 import type { Tone } from "./notices.tsx";
@@ -45,9 +47,10 @@ export function healthOf(endpoint: Endpoint): Health {
 export const isBroken = (health: Health): boolean => ["FAILING", "DOWN", "PENDING", "ERROR"].includes(health);
 
 /** Why requests to it are paced, if they are. */
-export function paceOf({ status, flow_reason }: Endpoint): string | undefined {
+export function paceOf(endpoint: Endpoint): string | undefined {
+  const { status, flow_reason } = endpoint;
   if (status !== "ACTIVE" || flow_reason === "outage" || flow_reason === "catching_up") return undefined;
-  return flow_reason ? t.flow.reasons[flow_reason] : undefined;
+  return flow_reason ? textFor(endpoint).flow.reasons[flow_reason] : undefined;
 }
 
 /** In ERROR, retries go on unless the outage is a wide one, and by then they are all held already. */
@@ -61,6 +64,7 @@ export const holdsWebhooks = ({ status, flow }: Endpoint): boolean => status !==
 
 /** One that awaits a retry has no `wait_reason` until the retry falls due, though `endpoint` will hold it then. */
 export function waitOf({ status, wait_reason }: Webhook, endpoint?: Endpoint): Wait | undefined {
+  if (status === "on_queue" && !wait_reason && endpoint?.type === "poll") return "leased";
   if (status === "on_queue") return wait_reason ?? "queued";
   if (status !== "pending_shipment" || !endpoint) return undefined;
   return endpoint.paused ? "paused" : RETRY_HOLDS[healthOf(endpoint)];
@@ -70,20 +74,40 @@ export function stateOf(webhook: Webhook, endpoint?: Endpoint): State {
   if (webhook.status === "failed" && webhook.resolved_by) return "recovered";
   if (webhook.failure_reason === "cancelled") return "cancelled";
   const wait = waitOf(webhook, endpoint);
-  return wait && wait !== "queued" && wait !== "paced" ? "held" : webhook.status;
+  return wait && !["queued", "paced", "order", "leased"].includes(wait) ? "held" : webhook.status;
 }
 
 /** A description may run to 1,000 characters, and this goes into headings. */
 const MAX_NAME_LETTERS = 60;
 
-export function nameOf({ description, url }: Endpoint): string {
-  const name = description.trim() || new URL(url).host;
+function defaultNameOf({ url, target_arn, subscription_key }: Endpoint): string {
+  if (url) return new URL(url).host;
+  return (
+    target_arn?.replace(/^.*:(event-bus\/)?/, "") ??
+    `${t.destinations.types.poll} ${subscription_key.slice(-6)}`
+  );
+}
+
+/** Where its webhooks go, in one line. */
+export const whereOf = (endpoint: Endpoint): string => addressOf(endpoint) || t.destinations.polled;
+
+export function nameOf(endpoint: Endpoint): string {
+  const name = endpoint.description.trim() || defaultNameOf(endpoint);
   const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
   return letters.length > MAX_NAME_LETTERS ? `${letters.slice(0, MAX_NAME_LETTERS).join("").trim()}…` : name;
 }
 
-export function lastFailureOf({ last_error, last_error_code }: Webhook | Endpoint): Explanation | undefined {
-  return last_error ? explain(t.failures, last_error_code, last_error) : undefined;
+export function lastFailureOf(
+  failed: Webhook | Endpoint,
+  words = textFor("type" in failed ? failed : undefined),
+): Explanation | undefined {
+  const { last_error, last_error_code } = failed;
+  if (!last_error) return undefined;
+  return explain(
+    (isLapse(last_error) ? textFor({ type: "poll" }) : words).failures,
+    last_error_code,
+    last_error,
+  );
 }
 
 export function Badge({ of }: { of: Health | State }): VNode {

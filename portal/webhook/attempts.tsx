@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
 import type { Attempt, Endpoint, Webhook } from "../api.ts";
+import { addressOf, familyOfAttempt } from "../destination.ts";
 import { formatDue, formatDuration, parseTime } from "../format.ts";
 import { t } from "../preferences.ts";
+import { textFor, textOf } from "../rewording.ts";
 import { explain } from "../text/explain.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Card } from "../ui/layout.tsx";
@@ -12,7 +14,8 @@ import { Time } from "../ui/time.tsx";
 /** `currentUrl` is the endpoint's. An attempt names its own only if that is another. */
 function AttemptItem({ attempt, currentUrl }: { attempt: Attempt; currentUrl?: string }): VNode {
   const { error, error_code, response_status } = attempt;
-  const detail = error && !response_status && t.failures.detail(error);
+  const { failures } = textOf(familyOfAttempt(attempt));
+  const detail = error && !response_status && failures.detail(error);
   const tone = error ? "bad" : "good";
   return (
     <li>
@@ -22,7 +25,7 @@ function AttemptItem({ attempt, currentUrl }: { attempt: Attempt; currentUrl?: s
       <div class="attempt">
         <div class="row">
           <strong class="grow">
-            {error ? explain(t.failures, error_code, error)[0] : t.failures.answered(response_status ?? 200)}
+            {error ? explain(failures, error_code, error)[0] : failures.answered(response_status ?? 200)}
           </strong>
           <small class="muted">{formatDuration(attempt.duration_ms)}</small>
         </div>
@@ -53,7 +56,11 @@ export function Attempts({ attempts, endpoint }: { attempts: Attempt[]; endpoint
       ) : (
         <ol class="card-body timeline" reversed>
           {attempts.toReversed().map((attempt) => (
-            <AttemptItem key={attempt.number} attempt={attempt} currentUrl={endpoint?.url} />
+            <AttemptItem
+              key={attempt.number}
+              attempt={attempt}
+              currentUrl={endpoint && addressOf(endpoint)}
+            />
           ))}
         </ol>
       )}
@@ -92,7 +99,7 @@ export function RetriesToCome({
         </ol>
         <small class="muted">
           {times.length > 1 ? t.webhook.toComeHelp : t.webhook.lastToCome}{" "}
-          {endpoint.catch_up && t.flow.maybeSooner}
+          {endpoint.catch_up && textFor(endpoint).flow.maybeSooner}
         </small>
       </div>
     </Card>

@@ -1,7 +1,7 @@
 const utf8 = new TextEncoder();
 
 /** One shell word. A backslash goes outside the quotes too, because fish reads it inside them. */
-function quote(text: string): string {
+export function quote(text: string): string {
   return `'${text.replace(/['\\]/g, "'\\$&'")}'`;
 }
 

@@ -1,21 +1,12 @@
 import type { VNode } from "preact";
+import { addressOf } from "../destination.ts";
 import { t } from "../preferences.ts";
 import { endpointHref, webhookHref } from "../router.ts";
-import { CopyButton } from "../ui/buttons.tsx";
-import { Fact } from "../ui/fact.tsx";
+import { Fact, Identifier } from "../ui/fact.tsx";
 import { Card } from "../ui/layout.tsx";
-import { Badge, stateOf } from "../ui/status.tsx";
+import { Badge, nameOf, stateOf } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
 import type { Story } from "./story.ts";
-
-function Identifier({ name, value }: { name: string; value: string }): VNode {
-  return (
-    <Fact name={name}>
-      <code>{value}</code>
-      <CopyButton of={name} text={() => value} />
-    </Fact>
-  );
-}
 
 const linkTo = (key: string): VNode => (
   <a href={webhookHref(key)}>
@@ -23,7 +14,7 @@ const linkTo = (key: string): VNode => (
   </a>
 );
 
-export function Facts({ webhook, endpoint, replays, references }: Story): VNode {
+export function Facts({ webhook, endpoint, replays, references, orderingKey }: Story): VNode {
   return (
     <Card title={t.webhook.details}>
       <dl class="card-body facts">
@@ -32,10 +23,12 @@ export function Facts({ webhook, endpoint, replays, references }: Story): VNode 
         <Fact name={t.webhook.references}>
           {references.length > 0 && <code class="lines">{references.join("\n")}</code>}
         </Fact>
+        <Identifier name={t.webhook.orderingKey} value={orderingKey} />
+        <Fact name={t.webhook.waitingFor}>{webhook.waiting_for && linkTo(webhook.waiting_for)}</Fact>
         <Fact name={t.webhook.endpoint}>
           {endpoint ? (
             <a class="clamped" href={endpointHref(endpoint.subscription_key)}>
-              {endpoint.url}
+              {addressOf(endpoint) || nameOf(endpoint)}
             </a>
           ) : (
             t.webhook.deleted

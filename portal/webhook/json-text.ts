@@ -3,9 +3,9 @@ import { childrenOf } from "../../functions/requests/raw-json.ts";
 
 // A payload is only ever handled as text. JSON.parse would round its big integers and shorten 1.10.
 
-/** The delivered body, cut out of the API's answer for a webhook. */
-export function payloadOf(answer: string): string {
-  for (const { name, text } of childrenOf(answer)) if (name === "webhook_data") return text;
+/** The delivered body, or another member, cut out of one of the API's answers. */
+export function payloadOf(answer: string, member = "webhook_data"): string {
+  for (const { name, text } of childrenOf(answer)) if (name === member) return text;
   return "null";
 }
 

@@ -39,7 +39,7 @@ function takeBlocks(lines: Iterator<string>, count: number): string[] {
 }
 
 /** Formats a few thousand lines in each frame. The browser lays out only the blocks in view, and searches them all. */
-function Formatted({ json }: { json: string }): ComponentChildren {
+export function Formatted({ json }: { json: string }): ComponentChildren {
   const [lines] = useState(() => prettyLines(json));
   const [blocks, setBlocks] = useState(() => takeBlocks(lines, MAX_COLORED_BLOCKS + 1));
   useEffect(() => {

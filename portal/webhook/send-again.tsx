@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { readFormat, request, type Webhook } from "../api.ts";
+import { type Endpoint, readFormat, request, type Webhook } from "../api.ts";
 import type { Action } from "../hooks.ts";
 import { t } from "../preferences.ts";
+import { textFor } from "../rewording.ts";
 import { goOnceDone, webhookHref } from "../router.ts";
 import { session } from "../session.ts";
 import type { Text } from "../text/en.ts";
@@ -20,7 +21,15 @@ function riskOf(story: Story): Risk | undefined {
 }
 
 /** Resends an open webhook or replays a final one, and asks first if that could do harm. */
-export function SendAgain({ webhook, action }: { webhook: Webhook; action: Action }): VNode {
+export function SendAgain({
+  webhook,
+  endpoint,
+  action,
+}: {
+  webhook: Webhook;
+  endpoint?: Endpoint;
+  action: Action;
+}): VNode {
   const [risk, setRisk] = useState<Risk | undefined>(undefined);
   const [testable, setTestable] = useState(false);
   const path = `/v1/webhooks/${webhook.webhook_key}`;
@@ -38,6 +47,7 @@ export function SendAgain({ webhook, action }: { webhook: Webhook; action: Actio
     if (riskOf(story)) return setRisk(riskOf(story));
     return isOpen(webhook) ? resend() : replay();
   }
+  const { risks, testFirst } = textFor(endpoint).webhook;
   const last = risk === "lastAttempt";
   return (
     <>
@@ -52,7 +62,7 @@ export function SendAgain({ webhook, action }: { webhook: Webhook; action: Actio
       {risk && (
         <Confirm
           title={last ? t.webhook.lastAttemptTitle : t.webhook.replayTitle}
-          help={`${t.webhook.risks[risk]} ${last && testable ? t.webhook.testFirst : ""}`}
+          help={`${risks[risk]} ${last && testable ? testFirst : ""}`}
           verb={last ? t.webhook.resend : t.webhook.replay}
           work={last ? resend : replay}
           onClose={() => setRisk(undefined)}

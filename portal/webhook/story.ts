@@ -22,6 +22,7 @@ export interface Story {
   /** Absent once it has been erased, or has expired. */
   payload?: Payload;
   references: string[];
+  orderingKey?: string | null;
   attempts: Attempt[];
   /** Absent once it has been deleted. */
   endpoint?: Endpoint;
@@ -58,7 +59,15 @@ export async function loadStory(key: string): Promise<Story> {
   const [event] = events.data;
   const replays = replaysOf(webhook, event?.webhooks ?? []);
   const references = event?.references ?? [];
-  return { webhook, payload: payloadIn(answer, webhook), references, attempts, endpoint, replays };
+  return {
+    webhook,
+    payload: payloadIn(answer, webhook),
+    references,
+    orderingKey: event?.ordering_key,
+    attempts,
+    endpoint,
+    replays,
+  };
 }
 
 /** The key of the webhook that got through in a dead letter's place. A replay is seen as sent a moment before it is noted. */
@@ -77,6 +86,9 @@ export function sequelOf(story: Story): "delivered" | "underWay" | undefined {
 export function invitesSending(story: Story): boolean {
   const { webhook, endpoint, payload } = story;
   if (!endpoint || !payload || resolverOf(story)) return false;
-  if (isOpen(webhook)) return endpoint.status !== "DISABLED" && !endpoint.paused;
+  if (isOpen(webhook))
+    return (
+      endpoint.type !== "poll" && endpoint.status !== "DISABLED" && !endpoint.paused && !webhook.waiting_for
+    );
   return ![webhook, ...story.replays].some(({ failure_reason }) => failure_reason === "cancelled");
 }

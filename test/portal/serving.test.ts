@@ -52,7 +52,8 @@ browserTest.for([
   expect(sizes).toHaveLength(4);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(60_000);
   const text = (await Promise.all(answers.map((answer) => answer.text()))).join();
-  for (const absent of [foreign, "timingSafeEqual", "only_checking"]) expect(text).not.toContain(absent);
+  for (const absent of [foreign, "timingSafeEqual", "only_checking", "$dynamicRef", 'lease_seconds":'])
+    expect(text).not.toContain(absent);
 });
 
 browserTest("a part that cannot be downloaded says so, and a reload brings it", async () => {

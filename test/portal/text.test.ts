@@ -3,9 +3,13 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ERROR_CODES } from "../../functions/model/outcome.ts";
 import { brandProperties } from "../../portal/colors.ts";
+import { CATALOGUE_EN } from "../../portal/text/catalogue-en.ts";
+import { CATALOGUE_PT_BR } from "../../portal/text/catalogue-pt-br.ts";
 import { EN } from "../../portal/text/en.ts";
 import { explain } from "../../portal/text/explain.ts";
 import { PT_BR } from "../../portal/text/pt-br.ts";
+import { SETUP_EN } from "../../portal/text/setup-en.ts";
+import { SETUP_PT_BR } from "../../portal/text/setup-pt-br.ts";
 import { curlCommand } from "../../portal/webhook/curl.ts";
 import { payloadOf, prettyLines } from "../../portal/webhook/json-text.ts";
 
@@ -17,12 +21,22 @@ function phrases(words, path = "") {
 }
 
 test("pt-BR has every phrase, and only borrowed words are the same as in English", () => {
-  const [english, portuguese] = [EN, PT_BR].map((words) => new Map(phrases(words)));
+  const [english, portuguese] = [
+    [EN, CATALOGUE_EN, SETUP_EN],
+    [PT_BR, CATALOGUE_PT_BR, SETUP_PT_BR],
+  ].map((words) => new Map(phrases(words)));
   expect([...portuguese.keys()].sort()).toEqual([...english.keys()].sort());
   const same = [...portuguese].filter(([path, phrase]) => phrase === english.get(path) || !phrase);
   expect(new Set(same.map(([, phrase]) => phrase))).toEqual(
     new Set(["Webhooks", "Endpoints", "Endpoint", "URL", "Payload"]),
   );
+});
+
+test("each rewording for a type of endpoint replaces a phrase that exists", () => {
+  const all = new Map(phrases(EN));
+  const reworded = Object.values(EN.rewording).flatMap((words) => phrases(words));
+  expect(reworded.length).toBeGreaterThan(20);
+  expect(reworded.filter(([path]) => !all.has(path))).toEqual([]);
 });
 
 test("every kind of failure has its own plain words and a fix, in both languages", () => {
