@@ -18,7 +18,7 @@ const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 function parseYaml(text: string): unknown {
-  const document = parseDocument(text, { merge: true });
+  const document = parseDocument(text.replace(/\r\n?/g, "\n"), { merge: true });
   const [error] = document.errors;
   if (error) throw new Error(`is not valid YAML: ${error.message.replace(/:?\n.*/s, "")}`);
   visit(document, {

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
-import { isObject, type SchemaObject, valueAt } from "../../functions/model/subschemas.ts";
+import { holdsSchemas, isObject, type SchemaObject, valueAt } from "../../functions/model/subschemas.ts";
 import { bundle } from "./bundle.ts";
 import { Documents, type Located } from "./documents.ts";
 
@@ -20,6 +20,17 @@ export interface Source {
 
 const EXTENSION = /(\.schema)?\.(json|ya?ml)$/i;
 const EXAMPLE_EXTENSION = /\.example\.(json|ya?ml)$/i;
+const ANNOTATIONS = [
+  "$schema",
+  "$id",
+  "$comment",
+  "title",
+  "description",
+  "deprecated",
+  "examples",
+  "example",
+];
+const COMMON_KEYWORDS = ["$schema", "$ref", "type", "required", "enum", "const"];
 const METHODS = ["post", "put", "patch", "get", "delete"];
 
 function fieldsOf({ value }: Located): SchemaObject {
@@ -66,19 +77,25 @@ function webhooksOf(documents: Documents, document: Located): Source[] {
   return names.map((name) => ({ name, read: () => readWebhook(documents, webhooks, name) }));
 }
 
-function holdsOnlyDefinitions(fields: SchemaObject): boolean {
-  const others = Object.keys(fields).filter(
-    (key) => !["$schema", "$id", "$comment", "title", "description"].includes(key),
-  );
-  return others.length > 0 && others.every((key) => ["$defs", "definitions", "components"].includes(key));
+/** Any JSON object is a schema that allows everything, so a payload that lies in the folder would pass for one. */
+function kindOf(fields: SchemaObject): "schema" | "definitions" | "other" {
+  const keys = Object.keys(fields).filter((key) => !ANNOTATIONS.includes(key));
+  if (keys.length === 0) return "schema";
+  if (keys.every((key) => ["$defs", "definitions", "components"].includes(key))) return "definitions";
+  const isKeyword = (key: string): boolean => holdsSchemas(key) || COMMON_KEYWORDS.includes(key);
+  return Object.keys(fields).some(isKeyword) ? "schema" : "other";
 }
 
 function sourcesIn(documents: Documents, path: string, name: string, examplePath?: string): Source[] {
   const document = documents.read(path);
   const fields = fieldsOf(document);
   if ("openapi" in fields || "swagger" in fields) return webhooksOf(documents, document);
-  if (holdsOnlyDefinitions(fields)) return [];
-  if (!isObject(document.value)) throw new Error("is neither a JSON Schema nor an OpenAPI document");
+  const kind = isObject(document.value) ? kindOf(fields) : "other";
+  if (kind === "definitions") return [];
+  if (kind === "other")
+    throw new Error(
+      "is neither a JSON Schema nor an OpenAPI document; an example goes in <type>.example.json",
+    );
   const read = (): Definition => {
     const schema = bundle(documents, document);
     return {

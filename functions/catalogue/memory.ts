@@ -4,7 +4,7 @@ import { SECOND_MS } from "../model/time.ts";
 import type { CatalogueContext } from "./context.ts";
 
 /** How long another process's change to the catalogue can go unseen. */
-export const REMEMBER_MS = 10 * SECOND_MS;
+const REMEMBER_MS = 10 * SECOND_MS;
 
 type Copies = QuickLRU<string, { value: unknown; readAt: number }>;
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { SECOND, startReknock } from "../support/reknock.ts";
 import { PAYMENT, pathOf, startCatalogue } from "./support.ts";
@@ -91,4 +92,14 @@ test("enforcement adds no round trip, and with none a process reads one small it
   await put("payment.settled", { schema: PAYMENT });
   expect(await publishing()).toEqual(['"Y#settings']);
   expect(await publishing()).toEqual([]);
+});
+
+test.each(["api", "ingest"])("a cold start of %s does not load the validator", (name) => {
+  const read = (file) => readFileSync(`dist/functions/${name}/${file}`, "utf8");
+  const loaded = new Set(["./index.mjs"]);
+  for (const file of loaded)
+    for (const [, imported] of read(file).matchAll(/(?:from|import) ?"(\.\/[^"]+\.mjs)"/g))
+      loaded.add(imported);
+  const code = [...loaded].map(read).join("");
+  expect(["breachesOf", "Ajv2020", "RE2JS"].filter((word) => code.includes(word))).toEqual(["breachesOf"]);
 });

@@ -45,17 +45,25 @@ components:
 `.replaceAll("\n", "\r\n");
 
 test("an OpenAPI document's webhooks become self-contained types, with every digit", () => {
-  const folder = folderOf({ "api.yaml": DOCUMENT, "parts/money.yml": "type: number" });
+  const folder = folderOf({ "api.yaml": DOCUMENT, "parts/money.yml": "title: Money\rtype: number" });
   const [paid, lost] = findSources(join(folder, "api.yaml"));
   expect(paid.read()).toMatchObject({ description: "Paid\n\nIn full.", deprecated: true });
   expect(paid.read().schema).toEqual({
     properties: { parent: { $ref: "#" }, total: { $ref: "#/$defs/money" } },
-    $defs: { money: { type: "number" } },
+    $defs: { money: { title: "Money", type: "number" } },
   });
   expect(stringifyMarked(paid.read().example)).toBe(
     '{"id":9007199254740993,"day":"2026-05-05","total":1.10}',
   );
   expect(lost.read).toThrow("nothing is fetched");
+});
+
+test("a payload, or a type as the API shows it, is not taken for a schema", () => {
+  const sources = findSources(
+    folderOf({ "a.json": { amount: 1 }, "b.json": { description: "", schema: {} } }),
+  );
+  expect(sources).toHaveLength(2);
+  for (const { read } of sources) expect(read).toThrow("neither a JSON Schema");
 });
 
 test("every one of GitHub's webhooks makes a sound schema", () => {

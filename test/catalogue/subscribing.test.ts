@@ -60,6 +60,8 @@ test("an example goes only to a subscription that accepts them, past its filters
   expect(sent.body).toMatchObject({ status: "sent", event_type: "payment.settled", is_example: true });
   expect(receiver.events.map(({ id }) => id)).toEqual([expect.stringMatching(/^test_/)]);
   expect(String(receiver.events[0].body)).toContain(`"event_data":${EXAMPLE}}`);
+  await tenant.patch(subscription.path, { accepts_examples: false });
+  expect((await tenant.post(`/v1/webhooks/${sent.body.webhook_key}/replay`)).body.code).toBe("OWB0000131");
 });
 
 test("an example that is refused is not retried, outstanding or recovered, and leaves the endpoint healthy", async () => {

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { together } from "../../async/together.ts";
 import { siblingsIn, webhooksOfEvent } from "../../events/siblings.ts";
 import { startJob } from "../../jobs/start.ts";
-import type { StoredEvent } from "../../model/event.ts";
+import { isExample, type StoredEvent } from "../../model/event.ts";
 import { idFloor, intersect, newWebhookId, webhookKeyOf } from "../../model/ids.ts";
 import type { Tenant } from "../../model/tenant.ts";
 import { type BodyPin, isOpen, statusOf, type Webhook } from "../../model/webhook.ts";
@@ -61,6 +61,8 @@ async function carryOut(
     plan.map(async ({ id, subscriptionKey, replayOf, sameBodyAs }) => {
       const routed = await findSubscription(call, tenant, subscriptionKey);
       if (!routed) return [];
+      if (isExample({ ping: event.ping, eventId: event.id }) && !routed.subscription.acceptsExamples)
+        throw new ApiError("examplesNotAccepted");
       const mark = async (old: Webhook): Promise<Webhook> =>
         (old.id === replayOf && (await markReplayed(call, old, { replayId: id }))) || old;
       const siblings = await together(siblingsIn(earlier, subscriptionKey).map(mark));

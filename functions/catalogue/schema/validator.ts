@@ -13,6 +13,8 @@ export type Validator = (json: string) => Fault[];
 /** Work is counted and not timed, so that an event gets the same verdict on a busy machine. */
 const STEPS_FOR_ANY_EVENT = 100_000;
 const STEPS_PER_CHARACTER = 16;
+/** Going through an object is that much slower than going through an array. */
+const STEPS_PER_NAME = 3;
 
 const TOO_MUCH_WORK: Fault = {
   path: [],
@@ -83,7 +85,7 @@ function visitKeyword(visits: Visit[], spend: Spend): CodeKeywordDefinition {
   ): string | undefined {
     const { steps, stepsPerMember, rules } = visits[index] as Visit;
     // Ajv copies its list of errors at each reference that fails.
-    spend(steps + stepsPerMember * sizeOf(value) + errors / 32);
+    spend(steps + stepsPerMember * sizeOf(value) * (isObject(value) ? STEPS_PER_NAME : 1) + errors / 32);
     for (const rule of rules) {
       const message = rule(value, [holder, key]);
       if (message) return message;
