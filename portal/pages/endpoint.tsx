@@ -35,6 +35,7 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
   const format = useResource(endpoint.format, () => readFormat(endpoint.format), 10 * SLOW_MS);
   // If the format cannot be read, the API still refuses a test that it does not allow.
   const pings = !endpoint.paused && endpoint.type !== "poll" && (format.data?.pings ?? !!format.error);
+  const examples = hasCatalogue && !endpoint.paused && !!(format.data ?? format.error);
   const tabs = [
     [href, t.log.title],
     ...(endpoint.type === "http" ? [] : [[`${href}/setup`, t.destinations.setup]]),
@@ -77,12 +78,12 @@ function EndpointView({ endpoint, tab }: { endpoint: Endpoint; tab: string }): V
             {t.recover.open}
           </Button>
         )}
-        {session.isOwner && (pings || (hasCatalogue && !endpoint.paused)) && (
+        {session.isOwner && (pings || examples) && (
           <Button
             kind="primary"
             icon="send"
             busy={testing.busy}
-            onClick={hasCatalogue ? () => setChoosing(true) : test}
+            onClick={examples ? () => setChoosing(true) : test}
           >
             {t.endpoint.test}
           </Button>

@@ -82,10 +82,11 @@ export function sequelOf(story: Story): "delivered" | "underWay" | undefined {
   return story.replays.some(isOpen) ? "underWay" : undefined;
 }
 
-/** False where that is impossible, would be a duplicate, or would undo the platform's cancellation. */
+/** False where that is impossible, would be a duplicate or an unwanted example, or would undo the platform's cancellation. */
 export function invitesSending(story: Story): boolean {
   const { webhook, endpoint, payload } = story;
   if (!endpoint || !payload || resolverOf(story)) return false;
+  if (webhook.is_example && !endpoint.accepts_examples) return false;
   if (isOpen(webhook))
     return (
       endpoint.type !== "poll" && endpoint.status !== "DISABLED" && !endpoint.paused && !webhook.waiting_for

@@ -212,6 +212,7 @@ browserTest("an example is sent only once the endpoint has been allowed to get t
     subscription: { event_types: ["*.settled"] },
   });
   const page = await openPortal(reknock, endpointPage(subscription));
+  await page.getByRole("link", { name: "Event types" }).waitFor();
   await page.push("Send test event");
   await page.push("Send");
   await page.sees("Test event delivered");
@@ -245,6 +246,9 @@ browserTest("an example is sent only once the endpoint has been allowed to get t
   await page.push("Save changes");
   await page.sees("Changes saved");
   expect((await tenant.get(subscription.path)).body.accepts_examples).toBe(false);
+  await page.follow("See details");
+  await page.sees("not a real event");
+  expect(await page.text()).not.toContain("Replay");
 });
 
 browserTest("a type is found, and its example arrives on localhost by the pasted command", async () => {
