@@ -12,6 +12,8 @@ import { ms, number, percent, type Report } from "../report.ts";
 const LEAST_SHARE = 0.7;
 const MOST_GAP_MS = 100;
 const MOST_EXTRA_UNITS = 4;
+/** The runner's own writes and the history's counts differ by this much an event from run to run. */
+const UNITS_NOISE = 0.2;
 const MOST_POLL_UNITS = 10;
 
 const SIZES = {
@@ -108,9 +110,8 @@ async function units(stage: Stage): Promise<Report> {
   const results = [];
   for (const [name, way] of WAYS) {
     const plain = await writeUnitsEach(stage, meter, way, "none");
-    // The runner's own writes and the history's counts add a fraction that differs from run to run.
     const extra = async (use: "keys" | "order"): Promise<number> =>
-      Math.round((await writeUnitsEach(stage, meter, way, use)) - plain) || 0;
+      (await writeUnitsEach(stage, meter, way, use)) - plain;
     results.push({ name, plain, keys: await extra("keys"), order: await extra("order") });
   }
   return {
@@ -121,7 +122,7 @@ async function units(stage: Stage): Promise<Report> {
         head: ["The event", "With no key", "More with a key", "More if ordered"],
         rows: results.map(({ name, plain, keys, order }) => [
           name,
-          ...[plain, keys, order].map((n) => number(n)),
+          ...[plain, keys, order].map((n) => number(n, 1)),
         ]),
       },
     ],
@@ -129,14 +130,14 @@ async function units(stage: Stage): Promise<Report> {
       {
         measure: "Order: more write units, sent at once, in a backlog, and queued only by order",
         wanted: `at most ${MOST_EXTRA_UNITS}`,
-        measured: results.map(({ order }) => order).join(", "),
-        met: results.every(({ order }) => order <= MOST_EXTRA_UNITS),
+        measured: results.map(({ order }) => number(order, 1)).join(", "),
+        met: results.every(({ order }) => order <= MOST_EXTRA_UNITS + UNITS_NOISE),
       },
       {
         measure: "Order: more write units for a subscription that is not ordered",
         wanted: "none",
-        measured: number(Math.max(...results.map(({ keys }) => keys))),
-        met: results.every(({ keys }) => keys <= 0),
+        measured: number(Math.max(...results.map(({ keys }) => keys)), 1),
+        met: results.every(({ keys }) => keys <= UNITS_NOISE),
       },
     ],
   };

@@ -129,6 +129,36 @@ test("order holds through an outage with its probes and catch-up, and through a 
   expectInOrder("b");
 });
 
+test.each([
+  ["the success", ({ eventId, status }) => eventId?.S === "b" && status?.S === "sent"],
+  ["the next one's lease", ({ eventId, leaseUntil }) => eventId?.S === "c" && leaseUntil],
+])(
+  "when the runner cannot store %s, the next waits until the last has been sent again",
+  async (_, isBroken) => {
+    const { reknock, tenant, delivered } = await startOrdered();
+    const mend = reknock.aws.breakWhen(({ input }) => input.Item && isBroken(input.Item));
+    await tenant.publishMany(4, (index) => ({ event_id: "abcd"[index], ...KEY }), ASYNC);
+    await reknock.advance(10 * SECOND);
+    expect(delivered()).toEqual(["a", "b"]);
+    mend();
+    await reknock.advance(2 * MINUTE);
+    expect(delivered()).toEqual(["a", "b", "b", "c", "d"]);
+  },
+);
+
+test.each([{ max_concurrency: 1 }, { rate_limit: 5 }])(
+  "a long run of one key does not keep other keys from an endpoint with %j",
+  async (limit) => {
+    const { reknock, tenant, delivered } = await startOrdered([], limit);
+    const keyOf = (index) => (index < 4 ? `other${index}` : "long");
+    const events = [4, 0, 1, 2, 3, ...Array.from({ length: 15 }, (_, index) => 5 + index)];
+    await tenant.publishMany(20, (at) => ({ event_id: `e${events[at]}`, ordering_key: keyOf(events[at]) }));
+    await reknock.advance(MINUTE);
+    expect(delivered()).toHaveLength(20);
+    expect(delivered().indexOf("e3")).toBeLessThan(9);
+  },
+);
+
 test("a sequence outlasts the retention under a pause", async () => {
   const { reknock, admin, publishEach, delivered, stats } = await startOrdered();
   await admin.put("/v1/tenants/acme/pause");
@@ -143,11 +173,11 @@ test("a sequence outlasts the retention under a pause", async () => {
 });
 
 test.each([
-  ["sent at once", 1, undefined],
-  ["waiting in a queue", 30, ASYNC],
+  ["sent at once", 4, 1, undefined],
+  ["waiting in a queue", 3, 30, ASYNC],
 ])(
-  "order costs an event that is %s 4 more write units, and nothing where it is off",
-  async (_, count, request) => {
+  "order costs an event that is %s %d more write units, and nothing where it is off",
+  async (_, more, count, request) => {
     async function unitsEach(ordered, fields) {
       const { reknock, tenant, delivered } = await startOrdered([], { ordered });
       const meter = new WriteMeter();
@@ -164,6 +194,9 @@ test.each([
       return meter.units / count;
     }
     const plain = await unitsEach(false, {});
-    expect([(await unitsEach(false, KEY)) - plain, (await unitsEach(true, KEY)) - plain]).toEqual([0, 4]);
+    expect([(await unitsEach(false, KEY)) - plain, (await unitsEach(true, KEY)) - plain]).toEqual([
+      0,
+      expect.closeTo(more, 1),
+    ]);
   },
 );

@@ -4,6 +4,7 @@ import { deservesCatchUp, extraAllowedAt } from "../../model/catch-up.ts";
 import { wantsProbe } from "../../model/checks.ts";
 import { holds, triggerOf } from "../../model/flow.ts";
 import type { FormatVersion } from "../../model/format/format.ts";
+import { withTurn } from "../../model/order.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import { idleStateOf, lease, type Webhook } from "../../model/webhook.ts";
 import { readEvent } from "../../store/events.ts";
@@ -12,7 +13,7 @@ import { type Leased, mayStart, recordAttempt, sendAttempt, timeoutMsOf } from "
 import { eventToSend } from "../give-up.ts";
 import type { Candidate } from "./backlog.ts";
 import { leaveWaiting, readIdle, store } from "./keep.ts";
-import { admit, storeSuccess } from "./order.ts";
+import { admit, admitAfter, blockedBehind, hasRoomForNext, storeSuccess } from "./order.ts";
 import type { StepState } from "./state.ts";
 
 // What a step does with one webhook: read it, then either leave it waiting or lease it, send it and store the result.
@@ -44,8 +45,30 @@ interface Claimed extends Omit<Leased, "subscription"> {
   bodyFormat: FormatVersion;
 }
 
-async function claim(step: StepState, candidate: Candidate): Promise<Claimed | undefined> {
+/** Leases a webhook and reads what its request needs. `confirm` has the last word on the lease, or on its failure. */
+async function leaseToSend(
+  step: StepState,
+  idle: Webhook,
+  extra: Candidate["extra"],
+  confirm = async (leased: Webhook | undefined): Promise<Webhook | undefined> => leased,
+): Promise<Claimed | undefined> {
   const { call, backlog } = step;
+  const now = call.clock.now();
+  const [event, bodyFormat, leased] = await together([
+    readEvent(call.table, idle.tenantId, idle.eventId),
+    bodyFormatOf(call, idle),
+    saveWebhook(call.table, lease(idle, timeoutMsOf(step.subscription), now), now),
+  ]);
+  if (!leased) backlog.addTimed({ id: idle.id, dueAt: now });
+  const webhook = await confirm(leased);
+  const message = webhook && (await eventToSend(call, webhook, event));
+  return (
+    webhook &&
+    message && { webhook, message, bodyFormat, trigger: extra ?? triggerOf(idle, step.subscription) }
+  );
+}
+
+async function claim(step: StepState, candidate: Candidate): Promise<Claimed | undefined> {
   const found = await readIdle(step, candidate);
   if (typeof found === "string") return undefined;
   // A webhook that has fallen due meanwhile gets its scheduled attempt instead of an extra one.
@@ -55,19 +78,7 @@ async function claim(step: StepState, candidate: Candidate): Promise<Claimed | u
     return undefined;
   }
   const admitted = found.order ? await admit(step, found) : found;
-  if (!admitted) return undefined;
-  const now = call.clock.now();
-  const [event, bodyFormat, webhook] = await together([
-    readEvent(call.table, found.tenantId, found.eventId),
-    bodyFormatOf(call, found),
-    saveWebhook(call.table, lease(admitted, timeoutMsOf(step.subscription), now), now),
-  ]);
-  if (!webhook) backlog.addTimed({ id: found.id, dueAt: now });
-  const message = webhook && (await eventToSend(call, webhook, event));
-  return (
-    webhook &&
-    message && { webhook, message, bodyFormat, trigger: extra ?? triggerOf(found, step.subscription) }
-  );
+  return admitted && leaseToSend(step, admitted, extra);
 }
 
 /** Runs when its turn comes, by which time the subscription may have changed. */
@@ -82,15 +93,22 @@ function start(step: StepState, leased: Leased & Claimed): Promise<Outcome> | un
   });
 }
 
+/** It has no outcome if its turn did not come. */
+interface Sent {
+  leased: Leased;
+  outcome?: Outcome;
+}
+
 async function send(
   step: StepState,
-  candidate: Candidate,
-): Promise<{ leased: Leased; outcome?: Outcome } | undefined> {
+  claimOne: () => Promise<Claimed | undefined>,
+  { first = false } = {},
+): Promise<Sent | undefined> {
   const { call, line, resources } = step;
-  const ticket = line.join({ first: candidate.extra === "probe" });
+  const ticket = line.join({ first });
   let bytes = 0;
   try {
-    const claimed = await claim(step, candidate);
+    const claimed = await claimOne();
     if (!claimed) return undefined;
     bytes = claimed.message.data.length;
     resources.payloadBytes += bytes;
@@ -106,24 +124,40 @@ async function send(
   }
 }
 
+/** Stores what an attempt has left of a webhook. After a success it may send the next of its key, which is returned. */
+async function storeAndGoOn(step: StepState, webhook: Webhook, mayGoOn: boolean): Promise<Sent | undefined> {
+  if (!webhook.order || webhook.state.kind !== "sent") return void (await store(step, webhook));
+  const next = await blockedBehind(step, webhook);
+  if (!next || !mayGoOn || !hasRoomForNext(step)) return void (await storeSuccess(step, webhook, next));
+  return send(step, () =>
+    leaseToSend(step, withTurn(next, undefined), undefined, (leased) => admitAfter(step, webhook, leased)),
+  );
+}
+
+async function conclude(step: StepState, { leased, outcome }: Sent): Promise<Sent | undefined> {
+  const { call, catchUp } = step;
+  if (!outcome) {
+    if (leased.trigger === "catch_up") catchUp.comeBack(call.clock.now(), call.clock.now());
+    await leaveWaiting(step, leased.webhook);
+    return undefined;
+  }
+  if (leased.trigger === "catch_up") catchUp.ended(leased.webhook.id, !outcome.failure);
+  const { webhook, subscription } = await recordAttempt(call, leased, outcome);
+  const [next] = await together([
+    // A check waits for its probe to end.
+    storeAndGoOn(step, webhook, leased.trigger !== "probe"),
+    subscription && step.follow(subscription),
+  ]);
+  return next;
+}
+
 /** `skipped` if it was not to have an attempt, and `postponed` if it was but its turn did not come. */
 export type Delivery = "sent" | "failed" | "skipped" | "postponed";
 
 export async function deliver(step: StepState, candidate: Candidate): Promise<Delivery> {
-  const { call, catchUp } = step;
-  const sent = await send(step, candidate);
+  const sent = await send(step, () => claim(step, candidate), { first: candidate.extra === "probe" });
+  for (let last = sent; last; ) last = await conclude(step, last);
   if (!sent) return "skipped";
-  const { leased, outcome } = sent;
-  if (!outcome) {
-    if (leased.trigger === "catch_up") catchUp.comeBack(call.clock.now(), call.clock.now());
-    await leaveWaiting(step, leased.webhook);
-    return "postponed";
-  }
-  if (leased.trigger === "catch_up") catchUp.ended(candidate.id, !outcome.failure);
-  const { webhook, subscription } = await recordAttempt(call, leased, outcome);
-  await together([
-    webhook.order && !outcome.failure ? storeSuccess(step, webhook) : store(step, webhook),
-    subscription && step.follow(subscription),
-  ]);
-  return outcome.failure ? "failed" : "sent";
+  if (!sent.outcome) return "postponed";
+  return sent.outcome.failure ? "failed" : "sent";
 }

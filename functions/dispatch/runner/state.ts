@@ -36,6 +36,8 @@ export class StepState {
   format: FormatVersion;
   probed: Runner["probed"];
   expiry: Runner["expiry"];
+  /** The step is to claim nothing more. */
+  isClosing = false;
   /** The step has given up its lease, and is only waiting for its last requests. */
   handedOver = false;
   /** The subscription has been deleted. */

@@ -85,7 +85,8 @@ export class Step {
         state.isGone ||
         this.faults > this.progress + MAX_NET_FAULTS;
       this.closesAt = Math.min(this.closesAt, now + (mustStop ? -CLOSING_MS : spareMs));
-      if (now < this.closesAt) this.startWhatIsDue(now);
+      state.isClosing = now >= this.closesAt;
+      if (!state.isClosing) this.startWhatIsDue(now);
       const closed = now >= this.closesAt + CLOSING_MS;
       if (closed) state.line.turnAway(NEVER);
       else state.line.move(now);
