@@ -9,7 +9,7 @@ import {
   sequenceOf,
   turnAfter,
 } from "../model/order.ts";
-import { SECOND_MS } from "../model/time.ts";
+import { HOUR_MS, SECOND_MS } from "../model/time.ts";
 import { isOpen, PLAN_GOES_STALE_MS, SETTLED_AFTER_MS, type Webhook } from "../model/webhook.ts";
 import { readSlot, scanSlots, takeSlot } from "../store/slots.ts";
 import { take } from "../store/streams.ts";
@@ -22,6 +22,8 @@ import { linkExpiry } from "./siblings.ts";
 /** A publish stores its webhook a round trip or two after it has taken the slot. */
 const GLANCES_MS = [10, 20, 40];
 const PAGE_SIZE = 100;
+/** Well within the shortest retention. No slot after that of so young a webhook can have expired. */
+const YOUNG_MS = HOUR_MS;
 
 /** Puts a webhook that is about to be stored at the end of its key's sequence. */
 export async function joinSequence(
@@ -85,6 +87,12 @@ async function* neighboursOf(
   side: "earlier" | "later",
 ): AsyncGenerator<Neighbour> {
   const known = side === "earlier" && order.after ? [{ id: order.after, position: order.position - 1 }] : [];
+  if (side === "later" && call.clock.now() - createdAtOf(webhook.id) < YOUNG_MS) {
+    // Most are the last of their key. Unlike a query, this read is shared with those made for other webhooks.
+    const slot = await readSlot(call.table, { ...webhook, ...order }, order.position + 1);
+    if (!slot) return;
+    known.push(slot);
+  }
   const slots = scanSlots(call.table, { ...webhook, ...order }, known[0]?.position ?? order.position, side);
   for (
     let page = known.length > 0 ? known : await take(slots, 1);
