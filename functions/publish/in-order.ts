@@ -3,13 +3,24 @@ import { sequenceOf } from "../model/order.ts";
 
 /** How an event keeps its place among those of its ordering key that one invocation handles side by side. */
 export interface Place {
+  /** Resolves when the earlier ones have chosen their webhooks' ids, or will not. A recover goes in the order of those. */
+  earlierPlanned: Promise<unknown>;
+  planned(): void;
   /** Resolves when the earlier ones' webhooks are stored. It rejects if any is not, for this one must not overtake it. */
   earlierStored: Promise<unknown>;
   /** Lets the next one go on, without waiting for this one's attempts. */
   stored(): void;
 }
 
-const lastOf = perInvocation<{ stored?: Promise<unknown> }>();
+const lastOf = perInvocation<{ planned?: Promise<unknown>; stored?: Promise<unknown> }>();
+
+function signal(): { given: Promise<void>; give(): void } {
+  let give = (): void => undefined;
+  const given = new Promise<void>((resolve) => {
+    give = resolve;
+  });
+  return { given, give };
+}
 
 /** Events take their places in the order of the calls, so nothing may be awaited between deciding that order and calling. */
 export function inOrder<T>(
@@ -20,13 +31,11 @@ export function inOrder<T>(
 ): Promise<T> {
   if (orderingKey === undefined) return work();
   const last = lastOf(call, `${tenantId}#${sequenceOf(orderingKey)}`, () => ({}));
-  const earlierStored = Promise.resolve(last.stored);
-  let stored = (): void => undefined;
-  const own = new Promise<void>((resolve) => {
-    stored = resolve;
-  });
-  const working = work({ earlierStored, stored });
-  last.stored = Promise.all([earlierStored, Promise.race([own, working])]);
+  const [earlierPlanned, earlierStored] = [Promise.resolve(last.planned), Promise.resolve(last.stored)];
+  const [planned, stored] = [signal(), signal()];
+  const working = work({ earlierPlanned, planned: planned.give, earlierStored, stored: stored.give });
+  last.planned = Promise.allSettled([earlierPlanned, Promise.race([planned.given, stored.given, working])]);
+  last.stored = Promise.all([earlierStored, Promise.race([stored.given, working])]);
   // Only an ordered subscription waits for it.
   for (const promise of [earlierStored, last.stored]) promise.catch(() => undefined);
   return working;

@@ -53,10 +53,12 @@ async function planEvent(
   call: DispatchContext,
   tenant: Tenant,
   publication: Publication,
+  place: Place | undefined,
 ): Promise<StoredEvent> {
   const { id = randomUUID(), type, data, references, pingTo, occurredAt = call.clock.now() } = publication;
   const message = { id, type, data, occurredAt };
   const audience = pingTo ? [pingTo] : await audienceOf(call, tenant, message);
+  if (place) await place.earlierPlanned;
   const now = call.clock.now();
   const event: StoredEvent = {
     ...message,
@@ -125,7 +127,8 @@ async function publishInPlace(
   urgency: Urgency,
   place: Place | undefined,
 ): Promise<Published> {
-  const planned = await planEvent(call, tenant, publication);
+  const planned = await planEvent(call, tenant, publication, place);
+  place?.planned();
   let event = planned;
   let [first, audience] = await together([
     storeOrFind(call, event),
