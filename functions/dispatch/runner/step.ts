@@ -135,7 +135,8 @@ export class Step {
     const upkeep = [
       Math.max(backlog.nextDueAt + this.graceMs, this.postponeAt),
       backlog.hasUnreadDue ? now : NEVER,
-      isHeld ? (expiry?.at ?? now) : NEVER,
+      // Webhooks may be blocked behind a retry. Renewing their holds is what keeps their events from expiring.
+      isHeld || backlog.nextDueAt !== NEVER ? (expiry?.at ?? now) : NEVER,
     ];
     if (this.call.config.paused) return upkeep;
     const sendTimes = [

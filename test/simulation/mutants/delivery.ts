@@ -101,7 +101,7 @@ export const DELIVERY = {
   "a runner checks that a retry is due": edit(RUNNER("deliver"), "idle.retryAt > call.clock.now()", "false"),
   "a runner stays due while it holds webhooks": edit(
     RUNNER("step"),
-    "isHeld ? (expiry?.at ?? now) : NEVER",
+    "isHeld || backlog.nextDueAt !== NEVER ? (expiry?.at ?? now) : NEVER",
     "NEVER",
   ),
   "the end of a hold wakes the runner": edit("model/flow.ts", "ordersOf(after) === ordersOf(before)", "true"),
