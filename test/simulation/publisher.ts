@@ -7,7 +7,8 @@ function send(observer, event, version) {
   const sending = { data: dataOf(event.id, version), askedAt: observer.now, acknowledgedAt: undefined };
   event.sent.push(sending);
   const references = event.reference ? `"references":["${event.reference}"],` : "";
-  const body = `{"tenant_key":"acme",${references}"event_id":"${event.id}","event_type":"${event.type}","event_data":${sending.data}}`;
+  const key = event.orderingKey ? `"ordering_key":"${event.orderingKey}",` : "";
+  const body = `{"tenant_key":"acme",${references}${key}"event_id":"${event.id}","event_type":"${event.type}","event_data":${sending.data}}`;
   return { sending, body };
 }
 
@@ -35,7 +36,9 @@ async function byRequest(users, event, via, version) {
 async function inBatch(users, events, version) {
   const sent = events.map((event) => send(users.observer, event, version));
   const body = `{"events":[${sent.map((entry) => entry.body).join()}]}`;
-  const answer = await users.insist("POST", "/v1/events/batch", { body });
+  const lambdas = [];
+  for (const event of events) event.batch ??= { events, lambdas };
+  const answer = await users.insist("POST", "/v1/events/batch", { body, lambdas });
   for (const [index, { error }] of (answer.body?.results ?? []).entries())
     if (!error) sent[index].sending.acknowledgedAt = users.observer.now;
 }

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import fc from "fast-check";
-import { anyScenario, scenarioOf } from "./scenario.ts";
+import { scenarioOf, scenariosFor } from "./scenario.ts";
 import { simulator } from "./simulate.ts";
 
 // npm run simulate -- [--seeds 20000] [--from 1]
@@ -17,7 +17,10 @@ const simulate = simulator();
 
 /** The smallest scenario that fast-check finds within a minute to break the same rule. */
 async function shrink(seed, { rule }) {
-  const holds = fc.asyncProperty(anyScenario, async (one) => (await simulate(one)).violation?.rule !== rule);
+  const holds = fc.asyncProperty(
+    scenariosFor(seed),
+    async (one) => (await simulate(one)).violation?.rule !== rule,
+  );
   return (await fc.check(holds, { seed, numRuns: 1, unbiased: true, interruptAfterTimeLimit: 60_000 }))
     .counterexample[0];
 }

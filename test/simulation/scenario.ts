@@ -113,6 +113,20 @@ const HARSH_COMMANDS = [
   [1, "pause", { forMs: oneOf(5 * SECOND, 7 * MINUTE) }],
 ];
 
+const keys = oneOf(["a"], ["a"], ["a"], ["b"], ["a", "b"], ["a", "a", undefined, "b"]);
+const orderedSubscribe = {
+  mood: weighted([4, mood], [1, oneOf("refusesOneKey")]),
+  ordered: oneOf(true, true, true, true, false),
+};
+
+/** What the commands gain in a run that uses order. */
+const ORDER_FIELDS = { publish: { keys }, blip: { keys }, subscribe: orderedSubscribe };
+const ORDER_COMMANDS = [
+  ...COMMANDS.map(([weight, name, fields]) => [weight, name, { ...fields, ...ORDER_FIELDS[name] }]),
+  [6, "publish", { ...publish, keys }],
+  [1, "setOrdered", { which, ordered: oneOf(true, false) }],
+];
+
 /** A run may dwell on one part of the product, so that its rarer races come up too. */
 const THEMES = [
   [],
@@ -143,7 +157,8 @@ function commandsOf(kinds, longGapsMs) {
   return fc.oneof(...THEMES.map((theme) => fc.array(commandIn(theme), { maxLength: 26, size: "max" })));
 }
 
-function scenarios({ harsh, miniature, retentionHours, longGapsMs }) {
+function scenarios({ harsh, miniature, retentionHours, longGapsMs, order }) {
+  const commands = order ? ORDER_COMMANDS : COMMANDS;
   return fc.record({
     dice: fc.noShrink(fc.integer()),
     harsh: fc.constant(harsh),
@@ -159,8 +174,11 @@ function scenarios({ harsh, miniature, retentionHours, longGapsMs }) {
     skewMs: oneOf(0, SECOND),
     indexLagMs: oneOf(0, 200, 3 * SECOND, 30 * SECOND),
     faults: chancesOf(harsh ? { ...MILD_FAULTS, ...HARSH_FAULTS } : MILD_FAULTS),
-    subscriptions: fc.array(fc.record(subscribe), { minLength: 1, maxLength: 2 }),
-    commands: commandsOf(harsh ? [...COMMANDS, ...HARSH_COMMANDS] : COMMANDS, longGapsMs),
+    subscriptions: fc.array(fc.record({ ...subscribe, ...(order && orderedSubscribe) }), {
+      minLength: 1,
+      maxLength: 2,
+    }),
+    commands: commandsOf(harsh ? [...commands, ...HARSH_COMMANDS] : commands, longGapsMs),
   });
 }
 
@@ -171,12 +189,17 @@ const SCALES = [
   [20, { miniature: true, retentionHours: 4, longGapsMs: [HOUR, 3.5 * HOUR, 4 * HOUR, 5 * HOUR] }],
 ];
 
-export const anyScenario = weighted(
-  ...SCALES.flatMap(([weight, scale]) => [
-    [weight, scenarios({ ...scale, harsh: false })],
-    [4 * weight, scenarios({ ...scale, harsh: true })],
-  ]),
+const [WITHOUT_ORDER, WITH_ORDER] = [false, true].map((order) =>
+  weighted(
+    ...SCALES.flatMap(([weight, scale]) => [
+      [weight, scenarios({ ...scale, order, harsh: false })],
+      [4 * weight, scenarios({ ...scale, order, harsh: true })],
+    ]),
+  ),
 );
+
+/** What a seed that is not aimed draws from. */
+export const scenariosFor = (seed) => (seed % 5 === 2 ? WITH_ORDER : WITHOUT_ORDER);
 
 const PLAIN = {
   harsh: true,
@@ -189,6 +212,6 @@ const PLAIN = {
 
 export function scenarioOf(seed) {
   const aimed = aimedAt(seed);
-  if (!aimed) return fc.sample(anyScenario, { seed, numRuns: 1, unbiased: true })[0];
+  if (!aimed) return fc.sample(scenariosFor(seed), { seed, numRuns: 1, unbiased: true })[0];
   return { ...PLAIN, dice: seed, skewMs: (Math.floor(seed / ROUND) % 2) * SECOND, ...aimed };
 }

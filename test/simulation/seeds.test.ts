@@ -31,6 +31,7 @@ test("250 seeds of commands and faults, and every aimed scenario, break no guara
       "pauses",
       "recovered",
       "formatted",
+      "ordered",
     ]),
   );
   expect(struck.has("upgrades")).toBe(HAS_OLD_RELEASE);

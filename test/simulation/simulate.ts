@@ -45,9 +45,13 @@ async function readJobs(world, users) {
   if (users.recoveries.length > 0)
     checkRecoverCounts(observer, await world.request("GET", "/v1/jobs?tenant_key=acme"));
   for (const stop of observer.stops.values()) {
-    const { status, body } = await world.request("GET", `/v1/jobs/${stop.key}`);
-    // A job is kept for a week.
-    if (status !== 404 || stop.finishedAt > observer.now - 6 * DAY_MS) checkStopCounts(observer, stop, body);
+    // A job is kept for a week. A key that is not found is taken for a recover's, which needs its tenant.
+    const mayBeGone = stop.finishedAt <= observer.now - 6 * DAY_MS;
+    const { status, body } = await world.request(
+      "GET",
+      `/v1/jobs/${stop.key}${mayBeGone ? "?tenant_key=acme" : ""}`,
+    );
+    if (status !== 404 || !mayBeGone) checkStopCounts(observer, stop, body);
   }
 }
 
@@ -94,6 +98,7 @@ async function story(world) {
   world.receivers.moods.clear();
   await timeline.sleep(RECOVERY_MS);
   checkNothingStuck(observer);
+  if (observer.lines.size > 0) await users.list({});
   checkSettings(observer, await world.request("GET", "/v1/webhook-subscriptions?tenant_key=acme"));
 
   if (observer.pause.changes.length > 1) {
@@ -143,6 +148,7 @@ export function simulator(edits = []) {
       pauses: observer.pause.changes.filter(({ value, confirmedAt }) => value && confirmedAt).length,
       recovered: webhooks.filter(({ row }) => row.resolvedBy).length,
       formatted: webhooks.filter(({ row }) => row.bodyVersion).length,
+      ordered: webhooks.filter(({ line }) => line).length,
       ...observer.extras,
       tallies: observer.storedTallies,
       throughSdk: Number(scenario.realSdk),

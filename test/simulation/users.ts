@@ -7,6 +7,15 @@ import { publishEvents } from "./publisher.ts";
 const SUBSCRIPTIONS = "/v1/webhook-subscriptions";
 export const ACME = "tenant_key=acme";
 
+const turnOf = (item) => item?.order?.M.turn?.S;
+
+/** The writes that `strikeAfter` can wait for. */
+const WRITES = {
+  slot: (before, { pk }) => !before && pk.S.startsWith("O#"),
+  success: (before, { status }) => status?.S === "sent" && before?.status.S !== "sent",
+  unblocking: (before, after) => turnOf(before) === "blocked" && turnOf(after) === undefined,
+};
+
 export const pick = (things, which) => things[which % things.length];
 
 /** The platform and its tenant. Each command of a scenario is a method, and uses only the API. */
@@ -27,8 +36,7 @@ export class Users {
   async insist(method, target, { lambdas = [], always = false, once = false, ...options } = {}) {
     const { dice, timeline } = this.world;
     for (;;) {
-      const answer = await this.world.request(method, target, options);
-      lambdas.push(answer.lambda);
+      const answer = await this.world.request(method, target, { ...options, lambdas });
       if (answer.status < 500 || once || (!always && dice.chance(0.2))) return answer;
       await timeline.sleep(
         dice.pick([10, SECOND_MS, SECOND_MS, 14 * SECOND_MS, 20 * SECOND_MS, 4 * MINUTE_MS]),
@@ -70,7 +78,7 @@ export class Users {
     next = undefined,
     ...newer
   }) {
-    const { maxConcurrency, catchUp = true } = this.isUpgraded ? newer : {};
+    const { maxConcurrency, catchUp = true, ordered = false } = this.isUpgraded ? newer : {};
     const url = this.#newUrl(mood);
     const request = {
       always: true,
@@ -84,6 +92,7 @@ export class Users {
         rate_limit: rateLimit,
         max_concurrency: maxConcurrency,
         catch_up: catchUp ? undefined : false,
+        ordered: ordered || undefined,
       },
     };
     const ask = () => this.insist("POST", `${SUBSCRIPTIONS}?${ACME}`, request);
@@ -108,6 +117,7 @@ export class Users {
       eventTypes: new Setting(eventTypes),
       status: new Setting("not disabled"),
       exists: new Setting(true),
+      ordered: new Setting(ordered),
       format: new Setting("reknock"),
     });
     const which = this.observer.subscriptions.size - 1;
@@ -159,6 +169,10 @@ export class Users {
     );
   }
 
+  setOrdered({ which, ordered }) {
+    return this.isUpgraded && this.change(this.subscription(which), "ordered", ordered, "PATCH", { ordered });
+  }
+
   unsubscribe({ which }) {
     return this.change(this.subscription(which), "exists", false, "DELETE", undefined);
   }
@@ -172,17 +186,23 @@ export class Users {
   }
 
   /** An outage that catches a few events, and may not end cleanly. */
-  async blip({ which, mood, forMs }) {
-    const publish = (count) => this.publish({ type: "payment.settled", via: "batch", count });
+  async blip({ which, mood, forMs, keys }) {
+    const publish = (count) => this.publish({ type: "payment.settled", via: "batch", count, keys });
     this.setMood({ which, mood });
     await Promise.all([publish(2), this.world.timeline.sleep(forMs)]);
     this.setMood({ which, mood: this.world.dice.pick(["healthy", "flaky"]) });
     await publish(1);
   }
 
-  publish({ type, via, count, reference = undefined }) {
+  /** The events take the ordering keys in `keys` by turns. */
+  publish({ type, via, count, reference = undefined, keys = [] }) {
     const fields = { type, reference: this.isUpgraded ? reference : undefined };
-    const events = Array.from({ length: count }, () => ({ id: this.#name("event"), ...fields, sent: [] }));
+    const events = Array.from({ length: count }, (_, index) => ({
+      id: this.#name("event"),
+      ...fields,
+      orderingKey: this.isUpgraded ? pick(keys, index) : undefined,
+      sent: [],
+    }));
     for (const event of events) this.observer.events.set(event.id, event);
     return publishEvents(this, events, via, 1);
   }
@@ -344,6 +364,12 @@ export class Users {
 
   freeze({ name, forMs }) {
     for (const lambda of this.#running(name)) lambda.freeze(forMs);
+  }
+
+  /** Crashes the next Lambda to make such a write, or freezes it for `forMs`, before it hears the answer. */
+  strikeAfter({ write, forMs }) {
+    const spring = (lambda) => (forMs ? lambda.freeze(forMs) : lambda.crash());
+    this.world.traps.push({ fits: WRITES[write], spring });
   }
 
   /** Two deployments, one after the other. Lambdas that are running keep their settings. */

@@ -1,5 +1,6 @@
 import { formatTime, HOUR_MS } from "../../../functions/model/time.ts";
 import { WEBHOOK_STATUSES } from "../../../functions/model/webhook.ts";
+import { checkWaitingFor } from "./order.ts";
 import { mayLackPayload } from "./payloads.ts";
 
 /**
@@ -53,6 +54,7 @@ export function checkList(observer, query, { body, text, lambda }) {
       `${name} does not show the delivered body of ${key}`,
     );
   }
+  for (const [at, webhook] of listed.entries()) checkWaitingFor(observer, webhook, body.data[at], lambda);
   if (found.must.length < found.may.length) return;
   const skip = (query.page - 1) * query.page_size;
   const page = found.must.sort(newestFirst).slice(skip, skip + query.page_size);

@@ -2,12 +2,19 @@ import { createdAtOf, webhookKeyOf } from "../../../functions/model/ids.ts";
 import { decodeItem } from "../../../functions/store/items.ts";
 import { checkAttempt, isFinal } from "./attempts.ts";
 import { checkFlow } from "./flow.ts";
+import { checkJoined, checkNoneForgotten, checkTurn } from "./order.ts";
 import { checkNotPaused } from "./pause.ts";
 import { checkPayloadWrite } from "./payloads.ts";
 import { checkRunnerIsDue, checkSender } from "./runner.ts";
 import { Setting } from "./setting.ts";
 import { checkCancelled, checkNotMadeAgain, checkNotStopped, noteStop } from "./stops.ts";
-import { checkEventWrite, checkJobWrite, checkSubscriptionWrite, checkWebhookWrite } from "./writes.ts";
+import {
+  checkEventWrite,
+  checkJobWrite,
+  checkLeavesQueue,
+  checkSubscriptionWrite,
+  checkWebhookWrite,
+} from "./writes.ts";
 
 const decode = (item) => Object.assign(decodeItem(item), { v: Number(item.v.N) });
 
@@ -29,6 +36,8 @@ export class Observer {
   events = new Map();
   /** The jobs of cancellations and erasures, by key. */
   stops = new Map();
+  /** The webhooks of each ordering key at each subscription. */
+  lines = new Map();
   pause = new Setting(0);
   formatVersion = new Setting(undefined);
   pings = [];
@@ -122,8 +131,9 @@ export class Observer {
         (flag) => row?.[flag],
       );
       const due = row?.dueAt ? `due in ${row.dueAt - this.now} ms` : "";
+      const slot = row?.order && `slot ${row.order.position} ${row.order.turn ?? "unblocked"}`;
       const state = row
-        ? [row.eventId, row.status, row.failures, row.failureReason, due, ...flags]
+        ? [row.eventId, row.status, row.failures, row.failureReason, due, ...flags, slot]
         : ["deleted"];
       this.world.note(lambda, `stores ${webhook.key.slice(0, 8)} ${state.filter(Boolean).join(" ")}`);
     }
@@ -139,12 +149,16 @@ export class Observer {
     if (row && isFinal(row) && (isCancellation || !webhook.endedAt))
       Object.assign(webhook, { endedAt: this.now, endedBy: lambda });
     if (lambda?.purpose === "resend" && row?.status === "on_queue") webhook.resentAt = this.now;
+    const isNew = !webhook.row;
     Object.assign(webhook, { row: row ?? webhook.row, gone: !row, writtenAt: this.now });
     if (!row) return;
+    if (isNew) checkJoined(this, webhook);
+    if (webhook.line) checkNoneForgotten(this, webhook);
+    if (!this.world.scenario.harsh) checkLeavesQueue(this, webhook);
     if (isCancellation) checkCancelled(this, webhook);
     const answeredAt = lambda.harmed ? 0 : (webhook.requests.at(-1)?.endedAt ?? 0);
     webhook.decidedAt = Math.min(Math.max(lambda.startedAt, answeredAt), this.now);
-    checkRunnerIsDue(this, row.subscriptionKey, [webhook]);
+    checkRunnerIsDue(this, row.subscriptionKey, webhook.line ?? [webhook]);
   }
 
   #runnerWritten(key, after, lambda) {
@@ -218,6 +232,7 @@ export class Observer {
     if (!this.requests.has(subscriptionKey)) this.requests.set(subscriptionKey, []);
     if (webhook) checkAttempt(this, webhook, request);
     if (webhook) checkNotStopped(this, webhook, request);
+    if (webhook) checkTurn(this, webhook, request);
     checkNotPaused(this, request);
     checkFlow(this, request);
     checkSender(this, request);

@@ -1,5 +1,6 @@
 import { MINUTE_MS } from "../../../functions/model/time.ts";
 import { isFinal } from "./attempts.ts";
+import { aheadOf } from "./order.ts";
 import { checkPayloads } from "./payloads.ts";
 import { isCancelled } from "./siblings.ts";
 import { mayBeStopped } from "./stops.ts";
@@ -23,10 +24,11 @@ export function checkNothingStuck(observer) {
       `${url} works, and is still PENDING`,
     );
   }
-  for (const { key, row, gone, createdAt, writtenAt } of observer.webhooks.values()) {
+  for (const webhook of observer.webhooks.values()) {
+    const { key, row, gone, createdAt, writtenAt } = webhook;
     if (gone || isFinal(row)) continue;
     const { status, deleted, pausedUntil } = observer.storedSubscriptions.get(row.subscriptionKey);
-    const isHeld = status === "DISABLED" || pausedUntil || pauseHasJustEnded;
+    const isHeld = status === "DISABLED" || pausedUntil || pauseHasJustEnded || aheadOf(webhook);
     const stranded = row.held && (deleted || !isHeld) && writtenAt < observer.now - MINUTE_MS;
     observer.require(!stranded, "nothing stuck", `${key} is in its queue for no reason`);
     const dueAt = row.dueAt ?? createdAt + observer.world.product.MAX_HOLD_MS;

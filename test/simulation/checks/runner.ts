@@ -1,4 +1,5 @@
 import { isFinal } from "./attempts.ts";
+import { headOf, isBehind } from "./order.ts";
 
 const ON_TIME_MS = 2000;
 /** A retry's announcement is dated back by up to this much. */
@@ -11,10 +12,15 @@ const isOnHold = ({ status, health, pausedUntil }) =>
 const waitsForRunner = ({ row, gone, hasOldTimer }) =>
   !gone && !isFinal(row) && !row.fresh && !row.ping && !hasOldTimer;
 
+/** One that is behind another is left to that one, until the first of its line has come to the runner. */
+const isLeftToOthers = (webhook) =>
+  isBehind(webhook) && (!waitsForRunner(headOf(webhook)) || isBehind(headOf(webhook)));
+
 /** When a webhook must next be sent, moved to the queue or failed. */
-function neededAt({ world }, { row, createdAt }, runner, subscription) {
+function neededAt({ world }, webhook, runner, subscription) {
+  const { row, createdAt } = webhook;
   const { leaseUntil = 0, dueAt = createdAt + world.product.MAX_HOLD_MS } = row;
-  if (!row.held || isOnHold(subscription)) return Math.max(dueAt, leaseUntil);
+  if (!row.held || isOnHold(subscription) || isBehind(webhook)) return Math.max(dueAt, leaseUntil);
   const carried = (runner.carried ?? []).map(({ until }) => until);
   return Math.max(leaseUntil, subscription.load.pausedUntil ?? 0, ...carried);
 }
@@ -46,7 +52,7 @@ export function checkRunnerIsDue(observer, key, webhooks) {
   const mayHaveMissed = writerStartedAt < subscription.releasedAt + world.skewMs;
   if (mayHaveMissed && dueAt <= writtenAt + 3 * (writtenAt - writerStartedAt + world.skewMs)) return;
   for (const webhook of webhooks ?? observer.webhooks.values()) {
-    if (webhook.row.subscriptionKey !== key || !waitsForRunner(webhook)) continue;
+    if (webhook.row.subscriptionKey !== key || !waitsForRunner(webhook) || isLeftToOthers(webhook)) continue;
     const needAt = neededAt(observer, webhook, runner, subscription);
     const latest = Math.max(needAt + ON_TIME_MS + world.skewMs, foundBy(observer, webhook, needAt));
     observer.require(

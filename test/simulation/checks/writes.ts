@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { gapsOf, isFinal, succeeded } from "./attempts.ts";
+import { aheadOf, headOf } from "./order.ts";
 import { wasPausedInHold } from "./pause.ts";
 import { isLive } from "./siblings.ts";
 
@@ -70,34 +71,46 @@ function checkSchedule(observer, webhook, row) {
   observer.require(earlyMs <= world.skewMs, "never early", `${key} is to be retried ${earlyMs} ms early`);
 }
 
-/** With no faults, a retry is taken up on time, and so is a webhook in the queue of an endpoint that gives no cause to wait. */
-function checkOnTime(observer, webhook, row) {
-  const { key, row: before } = webhook;
+const allowedMsOf = ({ world }) => ON_TIME_MS + world.skewMs + 4 * world.scenario.indexLagMs;
+
+/** The miniature's share of the workers is so small that a tenant's own endpoints wait for each other. */
+const isCrowded = ({ world, storedSubscriptions }) =>
+  world.scenario.miniature && storedSubscriptions.size > 1;
+
+/** With no faults, a retry is taken up on time. */
+function checkOnTime(observer, { key, row: before }, row) {
+  if (isCrowded(observer) || before?.status !== "pending_shipment") return;
+  if (row.failureReason === "subscription_deleted") return;
+  const { now } = observer;
+  const busyUntil = Math.max(
+    ...(observer.requests.get(row.subscriptionKey) ?? [])
+      .filter(({ startedAt }) => startedAt < now - ON_TIME_MS)
+      .map(({ endedAt }) => endedAt),
+  );
+  const lateMs = now - Math.max(before.dueAt, busyUntil);
+  observer.require(lateMs <= allowedMsOf(observer), "on time", `${key} was picked up ${lateMs} ms late`);
+}
+
+/**
+ * So is a webhook in the queue of an endpoint that gives no cause to wait, from when it is the first of its ordering
+ * key. The refusal of another key's events is no such cause.
+ */
+export function checkLeavesQueue(observer, written) {
+  const webhook = headOf(written) ?? written;
+  const { key, row } = webhook;
   const { now, world } = observer;
-  const { indexLagMs, miniature } = world.scenario;
-  // The miniature's share of the workers is so small that a tenant's own endpoints wait for each other.
-  if (miniature && observer.storedSubscriptions.size > 1) return;
-  const allowedMs = ON_TIME_MS + world.skewMs + 4 * indexLagMs;
-  const requests = () => observer.requests.get(row.subscriptionKey) ?? [];
-  if (before?.status === "pending_shipment" && row.failureReason !== "subscription_deleted") {
-    const busyUntil = Math.max(
-      ...requests()
-        .filter(({ startedAt }) => startedAt < now - ON_TIME_MS)
-        .map(({ endedAt }) => endedAt),
-    );
-    const lateMs = now - Math.max(before.dueAt, busyUntil);
-    observer.require(lateMs <= allowedMs, "on time", `${key} was picked up ${lateMs} ms late`);
-  }
-  if (!row.held || row.leaseUntil) return;
-  world.timeline.after(allowedMs + ON_TIME_MS, () => {
+  if (isCrowded(observer) || !row.held || row.leaseUntil) return;
+  world.timeline.after(allowedMsOf(observer) + ON_TIME_MS, () => {
     const { status, statusChangedAt, deleted, pauseVersion } = observer.storedSubscriptions.get(
       row.subscriptionKey,
     );
     const limited = observer.subscriptions
       .get(row.subscriptionKey)
       ?.limits.changes.some(({ value }) => value.rateLimit ?? value.maxConcurrency);
-    const easy = requests().every(
-      (request) => succeeded(request) && request.endedAt - request.startedAt <= 300,
+    const easy = (observer.requests.get(row.subscriptionKey) ?? []).every(
+      (request) =>
+        (succeeded(request) || request.mood === "refusesOneKey") &&
+        request.endedAt - request.startedAt <= 300,
     );
     const free =
       status === "ACTIVE" &&
@@ -107,7 +120,7 @@ function checkOnTime(observer, webhook, row) {
       limited === false &&
       easy;
     observer.require(
-      webhook.row !== row || !free,
+      webhook.row !== row || !free || aheadOf(webhook),
       "on time",
       `${key} is still in the queue of a healthy endpoint`,
     );

@@ -34,8 +34,6 @@ export const MINIATURE = [
   constant("history/count-timer.ts", "COUNT_EVERY", 9),
   constant("model/job.ts", "STEP_SIZE", 4),
   constant("jobs/cancel-search.ts", "PAGE_SIZE", 3),
-  // This one is no page, but all that a cancellation reads of a shard.
-  { file: "jobs/cancel-search.ts", from: "until), PAGE_SIZE)", to: "until), 250)" },
   constant("model/webhook.ts", "MAX_HOLD_MS", 3 * 3_600_000),
   constant("store/keys.ts", "DUE_SHARDS", 2),
   constant("store/keys.ts", "STATE_SHARDS", 1),

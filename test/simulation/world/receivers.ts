@@ -17,6 +17,10 @@ const MOODS = {
 
 export const MOOD_NAMES = Object.keys(MOODS);
 
+const ORDER_MOODS = {
+  refusesOneKey: (_dice, { orderingKey }) => ({ status: orderingKey === "a" ? 422 : 200 }),
+};
+
 /** Stands where the HTTP sender does. Real sockets have their own tests, in test/outbound. */
 export class Receivers {
   /** By URL: a mood's name, or a function of the same shape. */
@@ -32,8 +36,13 @@ export class Receivers {
     const text = body.toString();
     const isPing = text.startsWith('{"event_type":"ping"');
     const mood = this.moods.get(url.href) ?? "healthy";
-    const request = { timeoutMs, isPing, body: text, now: timeline.now };
-    const { status, retryAfterMs, afterMs = dice.between(2, 300) } = (MOODS[mood] ?? mood)(dice, request);
+    const { orderingKey } = observer.events.get(headers["webhook-id"]) ?? {};
+    const request = { timeoutMs, isPing, orderingKey, body: text, now: timeline.now };
+    const {
+      status,
+      retryAfterMs,
+      afterMs = dice.between(2, 300),
+    } = (MOODS[mood] ?? ORDER_MOODS[mood] ?? mood)(dice, request);
     const answered = status !== undefined && afterMs < timeoutMs;
     const tookMs = answered ? afterMs : timeoutMs;
     observer.requested({
@@ -44,6 +53,8 @@ export class Receivers {
       eventId: headers["webhook-id"],
       webhookKey: headers["reknock-webhook-key"],
       number: Number(headers["reknock-attempt"]),
+      sequence: Number(headers["reknock-sequence"]),
+      mood,
       startedAt: timeline.now,
       endedAt: timeline.now + tookMs,
       status: answered ? status : undefined,

@@ -63,6 +63,8 @@ export class World {
   /** Set it to an array to have the run's story told. */
   trace = undefined;
   upgradedAt = Number.POSITIVE_INFINITY;
+  /** Each is sprung once, on the Lambda of the next write that fits it. */
+  traps = [];
   #propagatedAt = new Map();
   #idleProcesses = [];
 
@@ -87,6 +89,8 @@ export class World {
         count > 1 && this.strikes("partialBatch") ? this.dice.between(1, count - 1) : count,
       onWrite: (before, after) => {
         this.observer.written(before, after, this.network.caller);
+        const trap = this.traps.findIndex(({ fits }) => after && fits(before, after));
+        if (trap >= 0) this.traps.splice(trap, 1)[0].spring(this.network.caller);
         if (after?.ttl && after.ttl.N !== before?.ttl?.N) this.#expireLater(after);
       },
     });
@@ -137,8 +141,9 @@ export class World {
   }
 
   /** One request through the gateway. A Lambda that died is a 502. */
-  async request(method, target, { body = undefined, headers = {}, purpose = undefined } = {}) {
+  async request(method, target, { body = undefined, headers = {}, purpose = undefined, lambdas = [] } = {}) {
     const lambda = this.start("api", purpose);
+    lambdas.push(lambda);
     const text = typeof body === "object" ? JSON.stringify(body) : (body ?? "");
     this.note(lambda, `${method} ${target} ${text}`);
     const event = gatewayEvent({
