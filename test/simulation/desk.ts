@@ -1,11 +1,12 @@
 import { formatTime, SECOND_MS } from "../../functions/model/time.ts";
 import { checkNoneHidden } from "./checks/outstanding.ts";
+import { consume } from "./consumers.ts";
 import { ACME, pick, Users } from "./users.ts";
 
 const PAUSE = "/v1/tenants/acme/pause";
 const wholeSeconds = (at) => at - (at % SECOND_MS);
 
-/** Adds the commands that format 1 did not have: those of the platform's support desk, and formats. */
+/** Adds the commands that format 1 did not have: those of the platform's support desk, formats and polling. */
 export class Desk extends Users {
   /** Mostly an event that has something left to stop. */
   #event(which) {
@@ -92,6 +93,10 @@ export class Desk extends Users {
     const answer = await this.world.request("GET", `/v1/webhooks?${ACME}&outstanding=true`);
     if (answer.status < 500) checkNoneHidden(this.observer, answer);
     return answer;
+  }
+
+  consume(command) {
+    return consume(this, command);
   }
 
   /** Saves a new version of the platform's one format, and gives a subscription that or the built-in one. */

@@ -32,6 +32,7 @@ test("250 seeds of commands and faults, and every aimed scenario, break no guara
       "recovered",
       "formatted",
       "ordered",
+      "polled",
     ]),
   );
   expect(struck.has("upgrades")).toBe(HAS_OLD_RELEASE);

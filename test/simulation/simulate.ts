@@ -14,6 +14,7 @@ import {
 import { checkPauseShown } from "./checks/pause.ts";
 import { isCancelled, isLive } from "./checks/siblings.ts";
 import { checkStopCounts } from "./checks/stops.ts";
+import { consumeTheRest } from "./consumers.ts";
 import { Desk } from "./desk.ts";
 import { HAS_OLD_RELEASE, loadOldRelease } from "./world/old-release.ts";
 import { loadProduct, MINIATURE } from "./world/product.ts";
@@ -68,7 +69,7 @@ async function readHistory(world, users) {
   });
   checkOutstandingStats(observer, await users.stats({}));
   const webhook = dice.pick(observer.ofTenant().filter((one) => isLive(one, observer.now + MINUTE_MS)));
-  if (!webhook) return;
+  if (!webhook || webhook.holds || webhook.row.polled) return;
   const answer = await world.request("GET", `/v1/webhooks/${webhook.key}/attempts?tenant_key=acme`);
   checkAttemptLog(observer, webhook, answer);
 }
@@ -96,6 +97,7 @@ async function story(world) {
   world.faults = {};
   await Promise.all(commands);
   world.receivers.moods.clear();
+  await consumeTheRest(users);
   await timeline.sleep(RECOVERY_MS);
   checkNothingStuck(observer);
   if (observer.lines.size > 0) await users.list({});
@@ -113,7 +115,9 @@ async function story(world) {
   checkOutcome(observer, users);
   await readHistory(world, users);
   await readJobs(world, users);
-  if (world.dice.chance(0.2)) await comeToRest(world, { forGood: true });
+  // A poll subscription's runner never rests, since it watches the holds.
+  const hasPolled = scenario.subscriptions.some(({ type }) => type === "poll");
+  if (!hasPolled && world.dice.chance(0.2)) await comeToRest(world, { forGood: true });
 }
 
 function onDemand(load) {
@@ -149,6 +153,7 @@ export function simulator(edits = []) {
       recovered: webhooks.filter(({ row }) => row.resolvedBy).length,
       formatted: webhooks.filter(({ row }) => row.bodyVersion).length,
       ordered: webhooks.filter(({ line }) => line).length,
+      polled: webhooks.filter(({ holds }) => holds).length,
       ...observer.extras,
       tallies: observer.storedTallies,
       throughSdk: Number(scenario.realSdk),

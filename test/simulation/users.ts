@@ -76,6 +76,7 @@ export class Users {
     timeoutSeconds,
     rateLimit,
     next = undefined,
+    type = undefined,
     ...newer
   }) {
     const { maxConcurrency, catchUp = true, ordered = false } = this.isUpgraded ? newer : {};
@@ -84,7 +85,9 @@ export class Users {
       always: true,
       headers: { "idempotency-key": url },
       body: {
-        url,
+        type,
+        url: type ? undefined : url,
+        description: type && url,
         verify,
         event_types: eventTypes,
         retry_policy: retryPolicy,
@@ -101,7 +104,9 @@ export class Users {
     // One whose creation was left half done for minutes is cleared away.
     if (status === 404 && this.world.scenario.harsh) return;
     const key = body.subscription_key;
-    const stored = [...this.observer.storedSubscriptions.values()].filter((other) => other.url === url);
+    const stored = [...this.observer.storedSubscriptions.values()].filter(
+      (other) => (other.url || other.description) === url,
+    );
     this.observer.require(
       stored.length === 1,
       "once",
@@ -113,7 +118,7 @@ export class Users {
       catchUp,
       createdAt: this.observer.now,
       limits: new Setting({ rateLimit, maxConcurrency }),
-      url: new Setting(url),
+      url: new Setting(type ? "" : url),
       eventTypes: new Setting(eventTypes),
       status: new Setting("not disabled"),
       exists: new Setting(true),

@@ -11,6 +11,10 @@ export const endpoint = (mood, retryPolicy, more = {}) => ({
 export const after = (afterMs, name, fields = {}) => ({ do: name, afterMs, which: 0, ...fields });
 export const publish = (afterMs, count = 1, via = "batch") =>
   after(afterMs, "publish", { type: "payment.settled", via, count });
+export const keyed = (afterMs, count = 1, via = "batch", keys = ["a"]) => ({
+  ...publish(afterMs, count, via),
+  keys,
+});
 export const crash = (afterMs, name) => after(afterMs, "crash", { name });
 export const wait = (afterMs) => after(afterMs, "stats");
 export const times = (count, ...items) => Array.from({ length: count }, () => items).flat();

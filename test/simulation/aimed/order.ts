@@ -1,11 +1,7 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../../functions/model/time.ts";
-import { after, endpoint, publish, times, wait } from "./commands.ts";
+import { after, endpoint, keyed, times, wait } from "./commands.ts";
 
 const ordered = (mood, retryPolicy, more = {}) => endpoint(mood, retryPolicy, { ordered: true, ...more });
-const keyed = (afterMs, count = 1, via = "batch", keys = ["a"]) => ({
-  ...publish(afterMs, count, via),
-  keys,
-});
 const strike = (afterMs, write, forMs) => after(afterMs, "strikeAfter", { write, forMs });
 const heal = (afterMs) => after(afterMs, "setMood", { mood: "healthy" });
 const list = (afterMs) => after(afterMs, "list");

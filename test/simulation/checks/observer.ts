@@ -5,6 +5,7 @@ import { checkFlow } from "./flow.ts";
 import { checkJoined, checkNoneForgotten, checkTurn } from "./order.ts";
 import { checkNotPaused } from "./pause.ts";
 import { checkPayloadWrite } from "./payloads.ts";
+import { checkPolledWrite, isPolled } from "./polling.ts";
 import { checkRunnerIsDue, checkSender } from "./runner.ts";
 import { Setting } from "./setting.ts";
 import { checkCancelled, checkNotMadeAgain, checkNotStopped, noteStop } from "./stops.ts";
@@ -139,7 +140,8 @@ export class Observer {
     }
     if (row?.held && !webhook.row?.held)
       webhook.heldAt = Math.min(lambda.startedAt, webhook.row?.dueAt ?? this.now);
-    checkWebhookWrite(this, webhook, row, lambda);
+    if (row && isPolled(this, row)) checkPolledWrite(this, webhook, row);
+    else checkWebhookWrite(this, webhook, row, lambda);
     if (row?.leaseUntil !== webhook.row?.leaseUntil) webhook.leasedBy = lambda;
     // Format 1's timer for it is still to come, when all that has changed is that a replay has superseded it.
     webhook.hasOldTimer = row?.v === 1 || (webhook.row?.v === 1 && row?.superseded && !row.leaseUntil);
@@ -259,7 +261,7 @@ export class Observer {
     const leases = [...this.runners.values()].some(({ holder }) => holder === lambda);
     this.require(!leases, "no faults", "A healthy Lambda ended with a runner's lease");
     for (const { key, row, leasedBy, gone } of this.webhooks.values()) {
-      const abandoned = leasedBy === lambda && row.leaseUntil !== undefined && !gone;
+      const abandoned = leasedBy === lambda && row.leaseUntil !== undefined && !gone && !row.polled;
       this.require(!abandoned, "no faults", () => `A healthy Lambda ended with its lease on ${key} unused`);
     }
   }

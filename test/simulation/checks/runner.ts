@@ -43,6 +43,7 @@ export function checkRunnerIsDue(observer, key, webhooks) {
   const { now, world } = observer;
   const subscription = observer.storedSubscriptions.get(key);
   if (!subscription || subscription.deleted || subscription.tenantKey !== "acme") return;
+  if (subscription.type === "poll") return;
   if (subscription.v === 1 || subscription.outbox.some(({ kind }) => kind === "wake")) return;
   const runner = observer.runners.get(key) ?? {};
   const { dueAt = Number.POSITIVE_INFINITY } = runner;

@@ -113,7 +113,7 @@ export const DESK = {
 
   "a webhook keeps its body when its format changes": edit(
     "dispatch/runner/deliver.ts",
-    "bodyFormatOf(call, found)",
+    "bodyFormatOf(call, idle)",
     "step.format",
   ),
   "a replay keeps its original's body": edit("api/routes/replays.ts", "old && !current_body", "false"),
