@@ -11,7 +11,7 @@ import { Button } from "../../ui/buttons.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { Empty, PageHead } from "../../ui/layout.tsx";
 import { Loaded, Problem } from "../../ui/notices.tsx";
-import { healthOf, isBroken, nameOf } from "../../ui/status.tsx";
+import { healthOf, isBroken, nameOf, whereOf } from "../../ui/status.tsx";
 import { type Tenant, tenantPath } from "../api.ts";
 import { platformHref } from "../links.ts";
 import { HEALTH_COLUMNS } from "../parts/endpoint-columns.tsx";
@@ -34,7 +34,7 @@ function columnsWith(stats: Stats | undefined): Column<Endpoint>[] {
           <a class="covering" href={endpointHref(endpoint.subscription_key)}>
             {nameOf(endpoint)}
           </a>
-          <code class="muted clamped">{endpoint.url}</code>
+          <code class="muted clamped">{whereOf(endpoint)}</code>
         </>
       ),
     ],
