@@ -25,5 +25,8 @@ export async function acknowledgeOne(
 }
 
 export async function releaseOne({ table, clock }: DispatchContext, known: Webhook): Promise<void> {
-  await changeWebhook(table, known, (webhook) => release(webhook, clock.now()), clock.now());
+  // If the answer to our write is lost, the row is read again, and may have another consumer's lease by then.
+  const change = (webhook: Webhook): Webhook =>
+    webhook.polled?.at === known.polled?.at ? release(webhook, clock.now()) : webhook;
+  await changeWebhook(table, known, change, clock.now());
 }
