@@ -30,12 +30,12 @@ async function consumeOnce(users, key, leaseSeconds, habit) {
 }
 
 /** Consumers that share a poll subscription, and are not to be relied on. */
-export function consume(users, { which, consumers, polls, leaseSeconds }) {
+export function consume(users, { which, consumers, polls, leaseSeconds, habits = HABITS }) {
   const { dice, timeline } = users.world;
   const { key } = users.subscription(which);
   const consumer = async () => {
     for (let poll = 0; poll < polls; poll++) {
-      await consumeOnce(users, key, leaseSeconds, dice.pick(HABITS));
+      await consumeOnce(users, key, leaseSeconds, dice.pick(habits));
       await timeline.sleep(dice.pick([0, 100, 2 * SECOND_MS]));
     }
   };

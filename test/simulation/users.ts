@@ -12,8 +12,9 @@ const turnOf = (item) => item?.order?.M.turn?.S;
 /** The writes that `strikeAfter` can wait for. */
 const WRITES = {
   slot: (before, { pk }) => !before && pk.S.startsWith("O#"),
+  runner: (_before, { pk }) => pk.S.startsWith("Q#"),
   success: (before, { status }) => status?.S === "sent" && before?.status.S !== "sent",
-  unblocking: (before, after) => turnOf(before) === "blocked" && turnOf(after) === undefined,
+  unblocking: (before, after) => turnOf(before) === "blocked" && turnOf(after) !== "blocked",
 };
 
 export const pick = (things, which) => things[which % things.length];

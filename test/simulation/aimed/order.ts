@@ -122,8 +122,8 @@ export const ORDER = [
     aim: "a key's line waits for longer than its slots were first kept",
     miniature: true,
     retentionHours: 4,
-    subscriptions: [ordered("picky", [80_000, 80_000, 80_000])],
-    commands: [keyed(0, 3), ...times(3, keyed(0.9 * DAY_MS)), heal(0)],
+    subscriptions: [ordered("picky", [10_000])],
+    commands: [keyed(0, 7), ...times(3, keyed(5.7 * HOUR_MS)), heal(0)],
   },
   {
     aim: "a key is used again after its slots have expired",
@@ -136,5 +136,63 @@ export const ORDER = [
     aim: "a subscription is deleted with a line blocked",
     subscriptions: [ordered("picky", [400])],
     commands: [keyed(0, 4), keyed(SECOND_MS, 3, "async"), after(30, "unsubscribe")],
+  },
+  {
+    aim: "a key is used again after the last of its line was cancelled",
+    subscriptions: [ordered("picky", [20])],
+    commands: [keyed(0, 2), after(SECOND_MS, "erase", { which: 1 }), heal(0), keyed(MINUTE_MS)],
+  },
+  {
+    aim: "a publish stores its webhook just as the next one gives up on it",
+    subscriptions: [ordered("healthy", [])],
+    commands: [14_860, 14_880, 14_900, 14_920, 14_940, 14_960].flatMap((forMs) => [
+      strike(30 * SECOND_MS, "slot", forMs),
+      keyed(0),
+      keyed(500),
+    ]),
+  },
+  {
+    aim: "a webhook ends while the next, which has seen it open, is being stored",
+    faults: { slowCall: 0.3 },
+    subscriptions: [ordered("healthy", [])],
+    commands: times(6, keyed(30 * SECOND_MS, 3, "request")),
+  },
+  {
+    aim: "a webhook is erased while it is being unblocked",
+    subscriptions: [ordered("slow", [])],
+    commands: [
+      keyed(0, 3),
+      strike(SECOND_MS, "runner", 10 * SECOND_MS),
+      after(6 * SECOND_MS, "erase", { which: 2 }),
+    ],
+  },
+  {
+    aim: "a step dies between leasing the next and storing its success, whose repeat fails",
+    subscriptions: [ordered("healthy", [60])],
+    commands: [
+      keyed(0, 8, "ingest"),
+      strike(700, "unblocking"),
+      after(5 * SECOND_MS, "setMood", { mood: "picky" }),
+      heal(90 * SECOND_MS),
+    ],
+  },
+  {
+    aim: "a step freezes there, until another has taken the success's webhook",
+    subscriptions: [ordered("slow", [60], { timeoutSeconds: 15 })],
+    commands: [
+      strike(0, "unblocking", 24 * SECOND_MS),
+      keyed(0, 3, "async"),
+      after(16 * SECOND_MS, "setMood", { mood: "picky" }),
+      after(13 * SECOND_MS, "sweep"),
+      heal(MINUTE_MS),
+    ],
+  },
+  {
+    aim: "webhooks are erased as a step goes from one to the next",
+    subscriptions: [ordered("healthy", [])],
+    commands: [
+      keyed(0, 14),
+      ...[2, 3, 5, 6, 7].map((which, index) => after(index === 0 ? 600 : 250, "erase", { which })),
+    ],
   },
 ];

@@ -44,4 +44,13 @@ export const POLLING = [
       after(SECOND_MS, "list"),
     ],
   },
+  {
+    aim: "the answer to a release is lost, and another consumer takes the webhook",
+    faults: { lostAnswer: 0.3 },
+    subscriptions: [polled(false)],
+    commands: [
+      publish(0, 4),
+      { ...consume(5 * SECOND_MS, 4, 10, 60), habits: ["releases", "releases", "crashes"] },
+    ],
+  },
 ];

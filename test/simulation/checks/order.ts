@@ -54,6 +54,14 @@ export function checkJoined(observer, webhook) {
       "in order",
       `${second.key} is not placed before ${first.key}`,
     );
+    // A recover goes in the order of ids. A publish that is held up, or repeated, may have to choose new ones.
+    const werePlannedTogether = other.madeBy === madeBy && !madeBy.harmed && !row.madeBy && !other.row.madeBy;
+    const isListed = werePlannedTogether && mustPrecede(observer, first, second);
+    observer.require(
+      !isListed || first.id < second.id,
+      "in order",
+      `${second.key} has an id before ${first.key}`,
+    );
   }
   webhook.line.push(webhook);
   observer.lines.set(name, webhook.line);
