@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { AwsClients } from "../aws/clients.ts";
 import { callAws } from "../aws/fault.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
-import { accept, requireAddressee } from "../requests/accept.ts";
+import { accept } from "../requests/accept.ts";
 import { ApiError } from "../requests/errors.ts";
 import { preciseTime } from "../requests/fields.ts";
 import { type Addressed, memberOf, readPublication } from "../requests/publication.ts";
@@ -76,8 +76,7 @@ async function setAside(call: IngestContext, record: SQSRecord, { body }: ApiErr
 /** Until the event is stored the queue holds its only copy, so a fault of ours is thrown and leaves it there. */
 export async function ingestMessage(call: IngestContext, record: SQSRecord): Promise<void> {
   try {
-    const addressed = readMessage(record);
-    await accept(call, await requireAddressee(call, addressed), addressed.publication, "normal");
+    await accept(call, readMessage(record), "normal");
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     await setAside(call, record, error);

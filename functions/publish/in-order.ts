@@ -22,15 +22,18 @@ function signal(): { given: Promise<void>; give(): void } {
   return { given, give };
 }
 
-/** Events take their places in the order of the calls, so nothing may be awaited between deciding that order and calling. */
+/**
+ * Events take their places in the order of the calls, so nothing may be awaited between deciding that order and calling.
+ * `tenant` is its key or its id, so long as an invocation keeps to one.
+ */
 export function inOrder<T>(
   call: object,
-  tenantId: string,
+  tenant: string,
   orderingKey: string | undefined,
   work: (place?: Place) => Promise<T>,
 ): Promise<T> {
   if (orderingKey === undefined) return work();
-  const last = lastOf(call, `${tenantId}#${sequenceOf(orderingKey)}`, () => ({}));
+  const last = lastOf(call, `${tenant}#${sequenceOf(orderingKey)}`, () => ({}));
   const [earlierPlanned, earlierStored] = [Promise.resolve(last.planned), Promise.resolve(last.stored)];
   const [planned, stored] = [signal(), signal()];
   const working = work({ earlierPlanned, planned: planned.give, earlierStored, stored: stored.give });

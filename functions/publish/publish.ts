@@ -26,7 +26,7 @@ import { readSubscription } from "../store/subscriptions.ts";
 import { readPlanned } from "../store/webhooks.ts";
 import { audienceOf } from "./audience.ts";
 import { createWebhooks, type Planned } from "./create-webhooks.ts";
-import { inOrder, type Place } from "./in-order.ts";
+import type { Place } from "./in-order.ts";
 
 export interface Publication {
   id?: string;
@@ -120,12 +120,12 @@ async function storePayload(call: DispatchContext, event: StoredEvent): Promise<
  * The event is written first, with the ids of its webhooks. So a publisher's retry, after a crash at any
  * point, finds the same plan and completes it.
  */
-async function publishInPlace(
+export async function publish(
   call: DispatchContext,
   tenant: Tenant,
   publication: Publication,
   urgency: Urgency,
-  place: Place | undefined,
+  place?: Place,
 ): Promise<Published> {
   const planned = await planEvent(call, tenant, publication, place);
   place?.planned();
@@ -166,23 +166,4 @@ async function publishInPlace(
   // event in between. The event is ours all the same if it holds the random webhook ids that we chose.
   const isOwn = created || (plan[0] !== undefined && plan[0].id === planned.plan[0]?.[1]);
   return { result: isOwn ? "created" : "repeated", event, webhooks, audience };
-}
-
-/**
- * `vet` may give a refusal, which is then the result. It runs once the event has its place in its key's order, so that
- * it can take its time, and a refusal holds up no later event.
- */
-export function publish<Refusal = never>(
-  call: DispatchContext,
-  tenant: Tenant,
-  publication: Publication,
-  urgency: Urgency,
-  vet?: () => Promise<Refusal | undefined>,
-): Promise<Published | NoInfer<Refusal>> {
-  return inOrder(
-    call,
-    tenant.id,
-    publication.orderingKey,
-    async (place) => (await vet?.()) ?? publishInPlace(call, tenant, publication, urgency, place),
-  );
 }

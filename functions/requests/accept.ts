@@ -2,6 +2,7 @@ import { breachesOf, readEnforcementAhead } from "../catalogue/enforcement.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import type { Urgency } from "../dispatch/dispatch.ts";
 import type { Tenant } from "../model/tenant.ts";
+import { inOrder } from "../publish/in-order.ts";
 import { type Publication, type Published, publish } from "../publish/publish.ts";
 import { ApiError, refusal } from "./errors.ts";
 import { findEvent, requireTenant } from "./lookups.ts";
@@ -32,16 +33,22 @@ async function refusalOf(
   );
 }
 
-/** Publishes on a publisher's behalf, over HTTP or from the ingest queue. A conflict is the publisher's error. */
+/**
+ * Publishes on a publisher's behalf, over HTTP or from the ingest queue. The event takes its place in its key's order
+ * at once, before anything is read for it: reads are answered in any order. A conflict is the publisher's error.
+ */
 export async function accept(
   call: DispatchContext,
-  tenant: Tenant,
-  publication: Publication,
+  addressed: Addressed,
   urgency: Urgency,
+  findTenant = (): Promise<Tenant> => requireAddressee(call, addressed),
 ): Promise<Exclude<Published, { result: "conflict" }>> {
-  const published = await publish(call, tenant, publication, urgency, () =>
-    refusalOf(call, tenant, publication),
-  );
+  const { tenantKey, publication } = addressed;
+  const published = await inOrder(call, tenantKey, publication.orderingKey, async (place) => {
+    const tenant = await findTenant();
+    // A refusal is returned, since whatever is thrown here fails the key's later events too.
+    return (await refusalOf(call, tenant, publication)) ?? publish(call, tenant, publication, urgency, place);
+  });
   if (published instanceof ApiError) throw published;
   if (published.result === "conflict") throw new ApiError("eventConflict");
   return published;

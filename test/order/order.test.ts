@@ -200,3 +200,33 @@ test.each([
     ]);
   },
 );
+
+test("a batch keeps its order whichever of its reads is answered first", async () => {
+  const { reknock, publishEach, delivered } = await startOrdered();
+  // A process's first publish also reads whether types are enforced, so these reads do not fit one request.
+  let release;
+  const lastRead = new Promise((resolve) => {
+    release = resolve;
+  });
+  reknock.aws.intercept = async ({ operation, input }, send) => {
+    if (!JSON.stringify(input).includes('"T#acme"')) return send();
+    if (operation === "GetItem") return send().finally(release);
+    return lastRead.then(send);
+  };
+  await publishEach(numbered(100), KEY);
+  await reknock.advance(MINUTE);
+  expect(delivered()).toEqual(numbered(100));
+});
+
+test("an event that takes the id of a refused one keeps its place in the batch", async () => {
+  const { reknock, admin, tenant, delivered } = await startOrdered();
+  await admin.put("/v1/event-types/strict", {
+    description: "Strict",
+    schema: { type: "array" },
+    enforce: true,
+  });
+  const events = [{ event_id: "a", event_type: "strict" }, { event_id: "a" }, { event_id: "b" }];
+  const [refusal] = await tenant.publishMany(3, (index) => ({ ...events[index], ...KEY }));
+  await reknock.advance(MINUTE);
+  expect([refusal.error.code, delivered()]).toEqual(["OWB0000100", ["a", "b"]]);
+});

@@ -21,10 +21,15 @@ function applied(urgency: Urgency): Record<string, string> | undefined {
 
 type Result = Answer<"Published"> | { error: ErrorBody };
 
-async function resultOf(call: ApiContext, entry: Addressed, urgency: Urgency): Promise<Result> {
+async function resultOf(
+  call: ApiContext,
+  entry: Addressed,
+  urgency: Urgency,
+  after?: Promise<Result>,
+): Promise<Result> {
+  const findTenant = after && (() => after.then(() => requireAddressee(call, entry)));
   try {
-    const tenant = await requireAddressee(call, entry);
-    return await publishedView(call, tenant.key, await accept(call, tenant, entry.publication, urgency));
+    return await publishedView(call, entry.tenantKey, await accept(call, entry, urgency, findTenant));
   } catch (error) {
     return { error: asApiError(call, "publish", error).body };
   }
@@ -41,8 +46,7 @@ function publishAll(
     entries.map((entry, index) => {
       if (entry instanceof ApiError) return { error: entry.body };
       const name = `${entry.tenantKey} ${canonicalKey(entry.publication.id ?? `#${index}`)}`;
-      const result =
-        latest.get(name)?.then(() => resultOf(call, entry, urgency)) ?? resultOf(call, entry, urgency);
+      const result = resultOf(call, entry, urgency, latest.get(name));
       latest.set(name, result);
       return result;
     }),
@@ -61,11 +65,11 @@ export const publishRoutes: Route[] = [
     answers: { 200: "Published", 201: "Published", 202: "Published" },
     async read(call, text) {
       const addressed = readPublication(text);
-      return { tenant: await requireAddressee(call, addressed), publication: addressed.publication };
+      return { tenant: await requireAddressee(call, addressed), addressed };
     },
-    async handle(call, { gateway, body: { tenant, publication } }) {
+    async handle(call, { gateway, body: { tenant, addressed } }) {
       const urgency = urgencyOf(gateway);
-      const published = await accept(call, tenant, publication, urgency);
+      const published = await accept(call, addressed, urgency, async () => tenant);
       const status = published.result === "repeated" ? 200 : urgency === "deferred" ? 202 : 201;
       return { ...json(status, await publishedView(call, tenant.key, published)), headers: applied(urgency) };
     },
