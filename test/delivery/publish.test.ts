@@ -45,6 +45,7 @@ test("an event is stored, then delivered inside the request, signed", async () =
         last_error_code: null,
         failure_reason: null,
         held: false,
+        is_example: false,
         wait_reason: null,
         waiting_for: null,
         replay_of: null,
