@@ -1,7 +1,10 @@
 import { perInvocation } from "../async/per-invocation.ts";
 import { sequenceOf } from "../model/order.ts";
 
-/** How an event keeps its place among those of its ordering key that one invocation handles side by side. */
+/**
+ * How an event keeps its place among those of its ordering key that one invocation handles side by side.
+ * Those with no key count as one more, so that the history and the queue have a batch in the order of its list.
+ */
 export interface Place {
   /** Resolves when the earlier ones have chosen their webhooks' ids, or will not. A recover goes in the order of those. */
   earlierPlanned: Promise<unknown>;
@@ -30,10 +33,10 @@ export function inOrder<T>(
   call: object,
   tenant: string,
   orderingKey: string | undefined,
-  work: (place?: Place) => Promise<T>,
+  work: (place: Place) => Promise<T>,
 ): Promise<T> {
-  if (orderingKey === undefined) return work();
-  const last = lastOf(call, `${tenant}#${sequenceOf(orderingKey)}`, () => ({}));
+  const sequence = orderingKey === undefined ? "" : sequenceOf(orderingKey);
+  const last = lastOf(call, `${tenant}#${sequence}`, () => ({}));
   const [earlierPlanned, earlierStored] = [Promise.resolve(last.planned), Promise.resolve(last.stored)];
   const [planned, stored] = [signal(), signal()];
   const working = work({ earlierPlanned, planned: planned.give, earlierStored, stored: stored.give });

@@ -42,7 +42,7 @@ async function replayInPlace(
   event: StoredEvent,
   replays: Replay[],
   urgency: Urgency,
-  place: Place | undefined,
+  place: Place,
 ): Promise<Webhook[]> {
   const { tenantId } = event;
   const expiresAt = linkExpiry(call);

@@ -46,7 +46,12 @@ function publishAll(
     entries.map((entry, index) => {
       if (entry instanceof ApiError) return { error: entry.body };
       const name = `${entry.tenantKey} ${canonicalKey(entry.publication.id ?? `#${index}`)}`;
-      const result = resultOf(call, entry, urgency, latest.get(name));
+      const earlier = latest.get(name);
+      // Keeping its place while it waits would hold up those behind it, which is right only for those of its key.
+      const result =
+        earlier && entry.publication.orderingKey === undefined
+          ? earlier.then(() => resultOf(call, entry, urgency))
+          : resultOf(call, entry, urgency, earlier);
       latest.set(name, result);
       return result;
     }),
