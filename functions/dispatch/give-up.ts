@@ -1,6 +1,7 @@
 import { type EventRecord, type StoredEvent, withPayload } from "../model/event.ts";
 import { cancel, cancellationOf } from "../model/outstanding.ts";
 import { fail, type Webhook } from "../model/webhook.ts";
+import { readEvent } from "../store/events.ts";
 import { saveWebhook } from "../store/webhooks.ts";
 import type { DispatchContext } from "./context.ts";
 import { reportEnd } from "./report.ts";
@@ -20,8 +21,10 @@ export function endAsDeleted(call: DispatchContext, webhook: Webhook): Promise<u
 export async function eventToSend(
   call: DispatchContext,
   webhook: Webhook,
-  event: EventRecord | undefined,
+  found: EventRecord | undefined,
 ): Promise<StoredEvent | undefined> {
+  // A payload that is stored apart is read after its event, and an erasure may have come in between.
+  const event = found && !found.data ? await readEvent(call.table, found.tenantId, found.id) : found;
   const mark = event && cancellationOf(event, webhook);
   if (mark) return end(call, cancel(webhook, mark, call.clock.now()));
   return withPayload(event) ?? end(call, fail(webhook, "event_expired", call.clock.now()));

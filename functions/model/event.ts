@@ -57,10 +57,14 @@ export function isRepeatOf(first: EventRecord, repeat: StoredEvent): boolean {
   return first.type === repeat.type && (first.data?.equals(repeat.data) ?? first.digest === digestOf(repeat));
 }
 
-/** Format 1 did not keep the time of an event that matched nothing. */
-export function publishedAtOf({ listId, plan, occurredAt }: EventRecord): number {
-  const id = listId ?? plan[0]?.[1];
-  return id === undefined ? occurredAt : createdAtOf(id);
+/** One that its first publish chose. Format 1 gave none to an event that matched nothing. */
+export function randomIdOf({ listId, plan }: EventRecord): string | undefined {
+  return plan[0]?.[1] ?? listId;
+}
+
+export function publishedAtOf(event: EventRecord): number {
+  const id = randomIdOf(event);
+  return id === undefined ? event.occurredAt : createdAtOf(id);
 }
 
 export function pingFor(subscriptionKey: string): Pick<Message, "type" | "data"> {

@@ -12,6 +12,7 @@ import {
   type EventRecord,
   isRepeatOf,
   publishedAtOf,
+  randomIdOf,
   type StoredEvent,
   withPayload,
 } from "../model/event.ts";
@@ -136,10 +137,13 @@ export async function publish(
     readFormatsAhead(call, event),
   ]);
   const created = !first;
+  // If the answer to our put was lost, the SDK sent it again, and that copy fails if anyone has changed the
+  // event in between. The event is ours all the same if it holds the random ids that we chose.
+  const result = !first || randomIdOf(first) === randomIdOf(planned) ? "created" : "repeated";
   if (first) {
     if (!isRepeatOf(first, planned)) return { result: "conflict" };
     if (first.erasedAt !== undefined)
-      return { result: "repeated", event: first, webhooks: await webhooksOfEvent(call, first), audience };
+      return { result, event: first, webhooks: await webhooksOfEvent(call, first), audience };
     event = { ...first, data: planned.data };
     // A planned webhook that is missing was either never stored or has expired. We cannot tell which, so it
     // is made again: a duplicate is better than a loss.
@@ -162,8 +166,5 @@ export async function publish(
     createWebhooks(call, plan, place),
     countSometimes(call, tenant.id, plan.length),
   ]);
-  // If the answer to our put was lost, the SDK sent it again, and that copy fails if anyone has changed the
-  // event in between. The event is ours all the same if it holds the random webhook ids that we chose.
-  const isOwn = created || (plan[0] !== undefined && plan[0].id === planned.plan[0]?.[1]);
-  return { result: isOwn ? "created" : "repeated", event, webhooks, audience };
+  return { result, event, webhooks, audience };
 }

@@ -80,16 +80,24 @@ test("500 events on a short policy, to a receiver that takes 8, leave no dead le
     expect([small.count("sent"), (await small.view()).flow]).toEqual([500, "direct"]);
   }));
 
-test.each([0.05, 0.3])("a share of %d that fails at random does not slow a backlog down", (share) =>
-  walk(async ({ endpoint, sleep }) => {
-    const noisy = await endpoint((dice) => ({ status: dice.chance(share) ? 503 : 200, afterMs: 200 }));
-    await noisy.setStatus("DISABLED");
-    await noisy.publish(EVENTS);
-    await noisy.setStatus("ACTIVE");
-    // With no failures at all, widening from 8 takes a quarter of this.
-    await sleep(12 * SECOND);
-    expect(noisy.count("on_queue")).toBe(0);
-  }),
+test.each([
+  [0.05, 1],
+  [0.05, 2],
+  [0.05, 3],
+  [0.3, 1],
+])("a share of %d that fails at random does not keep the window narrow, with seed %d", (share, dice) =>
+  walk(
+    async ({ endpoint, sleep }) => {
+      const noisy = await endpoint((dice) => ({ status: dice.chance(share) ? 503 : 200, afterMs: 200 }));
+      await noisy.setStatus("DISABLED");
+      await noisy.publish(EVENTS);
+      await noisy.setStatus("ACTIVE");
+      // Twelve seeds take 8 to 17 s, as chance starts more or fewer trials. Staying at 8 would take 50.
+      await sleep(20 * SECOND);
+      expect(noisy.count("on_queue")).toBe(0);
+    },
+    { dice },
+  ),
 );
 
 test("a receiver that takes 10 s and gets 20 a second builds no backlog, and soon holds up no publisher", () =>

@@ -9,7 +9,7 @@ import { World, warmUp } from "../simulation/world/world.ts";
 // Every rule of the simulation is checked on the way.
 
 const warm = await warmUp(await loadProduct());
-const SCENARIO = { dice: 1, harsh: false, skewMs: 0, indexLagMs: 200, retentionHours: 720 };
+const SCENARIO = { harsh: false, skewMs: 0, indexLagMs: 200, retentionHours: 720 };
 
 export const answering =
   (status, afterMs = 50) =>
@@ -98,8 +98,8 @@ async function addEndpoint(world, users, mood, fields = {}) {
 }
 
 /** Runs `story`, and fails if it or the product breaks a rule. */
-export async function walk(story) {
-  const world = new World(await warm(), SCENARIO);
+export async function walk(story, { dice = 1 } = {}) {
+  const world = new World(await warm(), { ...SCENARIO, dice });
   const observer = new Observer(world);
   const users = new Users(world);
   const { timeline } = world;
