@@ -57,9 +57,10 @@ export class StandIns {
     if (service === "AWSEvents")
       return this.customers.answerEvents(operation, input, this.sts.sessionOf(accessKeyId));
     if (service === "AmazonSQS") {
-      return isCustomerQueue(input)
+      const own = [...Object.values(this.queues), ...Object.values(this.fifo)];
+      return isCustomerQueue(input) && !own.some(({ url }) => url === input.QueueUrl)
         ? this.customers.answerSqs(operation, input, this.sts.sessionOf(accessKeyId))
-        : answerSqs([...Object.values(this.queues), ...Object.values(this.fifo)], operation, input);
+        : answerSqs(own, operation, input);
     }
     if (target === "secretsmanager.GetSecretValue") return this.secrets.get(input);
     if (path.startsWith("/schedules/")) return this.scheduler.create(path.slice("/schedules/".length), input);

@@ -84,9 +84,8 @@ test("a poll subscription is made with flags, and its export imports with no cha
 });
 
 test("rows with no URL are matched by their type or target, and never to a listener's subscription", async () => {
-  const awsDestinations = { senderRoleArn: "arn:aws:iam::111111111111:role/sender" };
-  const { cli } = await start({ idle_timeout_seconds: 120 }, { settings: { awsDestinations } });
-  const arns = "arn:aws:sqs:us-east-1:222222222222:hooks,arn:aws:iam::222222222222:role/hooks";
+  const { cli } = await start({ idle_timeout_seconds: 120 }, { awsDestinations: true });
+  const arns = "arn:aws:sqs:us-east-1:123456789012:hooks,arn:aws:iam::123456789012:role/hooks";
   cli.write("rows.csv", `Type,Target ARN,Role ARN,Ordered\nPOLL,,,yes\nsqs,${arns},no\n`);
   const first = await cli("subscriptions import rows.csv -t acme --dry-run");
   expect(first.stdout, first.stderr).toContain("would create 2, update 0");

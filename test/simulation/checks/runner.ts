@@ -17,12 +17,16 @@ const isLeftToOthers = (webhook) =>
   isBehind(webhook) && (!waitsForRunner(headOf(webhook)) || isBehind(headOf(webhook)));
 
 /** When a webhook must next be sent, moved to the queue or failed. */
-function neededAt({ world }, webhook, runner, subscription) {
+function neededAt({ world, requests }, webhook, runner, subscription) {
   const { row, createdAt } = webhook;
   const { leaseUntil = 0, dueAt = createdAt + world.product.MAX_HOLD_MS } = row;
   if (!row.held || isOnHold(subscription) || isBehind(webhook)) return Math.max(dueAt, leaseUntil);
   const carried = (runner.carried ?? []).map(({ until }) => until);
-  return Math.max(leaseUntil, subscription.load.pausedUntil ?? 0, ...carried);
+  // A step keeps to a Retry-After even if it has failed to store it.
+  const asked = (requests.get(row.subscriptionKey) ?? []).flatMap(({ lambda, endedAt, retryAfterMs }) =>
+    retryAfterMs && lambda.harmed && endedAt ? [endedAt + Math.min(retryAfterMs, 300_000)] : [],
+  );
+  return Math.max(leaseUntil, subscription.load.pausedUntil ?? 0, ...carried, ...asked);
 }
 
 /**
