@@ -34,7 +34,8 @@ async function fullTenant(ruleOf) {
           subscriptions.findIndex((one) => one.subscription_key === webhook.subscription_key),
         ),
         rounds: Math.max(...calls.map(({ round }) => round)),
-        items: keys.length,
+        // Whether types are enforced is read once in 10 seconds, and not for each publish.
+        items: keys.filter(({ sk }) => sk.S !== "enforcing").length,
         // As DynamoDB's JSON, which is larger than what it bills.
         isTenantSmall: JSON.stringify(await get(TENANT)).length < 12 * 1024,
       };
