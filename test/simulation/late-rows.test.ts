@@ -27,7 +27,11 @@ test("totals count a webhook that is stored 90 seconds after its id was chosen",
   const story = async () => {
     await users.createTenant("acme");
     await users.subscribe({ mood: "healthy", eventTypes: ["*"], verify: false, retryPolicy: [] });
-    world.services.dynamodb = { PutItem: landVeryLate, GetItem: (input) => dynamodb.GetItem(input) };
+    world.services.dynamodb = {
+      PutItem: landVeryLate,
+      GetItem: (input) => dynamodb.GetItem(input),
+      BatchGetItem: (input) => dynamodb.BatchGetItem(input),
+    };
     await world.request("POST", "/v1/events", {
       body: { tenant_key: "acme", event_type: "late", event_data: 0 },
     });
