@@ -1,5 +1,6 @@
 import { formatTime, HOUR_MS } from "../../../functions/model/time.ts";
 import { WEBHOOK_STATUSES } from "../../../functions/model/webhook.ts";
+import { succeeded } from "./attempts.ts";
 import { checkWaitingFor } from "./order.ts";
 import { mayLackPayload } from "./payloads.ts";
 
@@ -91,10 +92,21 @@ export function checkAttemptLog(observer, { key, requests, row }, { body }) {
   const made = row.failures + (row.extras ?? 0) + (row.status === "sent" ? 1 : 0);
   // The log leaves out all but the latest probes.
   if (row.extras > 100) return;
-  const expected = Array.from({ length: made }, (_, index) => {
-    const { number, status } = requests.findLast((request) => request.number === index + 1);
-    return `${number}:${status ?? null}`;
-  }).join();
+  const keptFrom = observer.now - 2 * observer.world.product.MAX_HOLD_MS;
+  const isListed = ({ number }) => body.data.some((attempt) => attempt.number === number);
+  const expected = Array.from({ length: made }, (_, index) =>
+    requests.findLast(({ number }) => number === index + 1),
+  )
+    // A failed attempt is kept for the retention or two holds, which its webhook can outlast.
+    .filter(
+      (request) =>
+        isListed(request) ||
+        observer.now < row.keepUntil ||
+        request.startedAt > keptFrom ||
+        succeeded(request),
+    )
+    .map(({ number, status }) => `${number}:${status ?? null}`)
+    .join();
   const logged = body.data.map(({ number, response_status }) => `${number}:${response_status}`).join();
   observer.require(logged === expected, "history", `The attempts of ${key} are ${logged}, not ${expected}`);
 }
