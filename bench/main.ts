@@ -41,6 +41,7 @@ const USUAL: Record<string, Section> = {
 /** These take minutes each, so they run only when they are named. */
 const LONG: Record<string, Section> = { outage, capacity, steady, neighbours, backlog, streams, desk };
 const SECTIONS = { ...USUAL, ...LONG };
+const CHARTED = ["cpu", "latency", "cold", "cost"];
 
 function print(table: Table): void {
   console.log(`\n${table.title}\n\n${markdown(table)}`);
@@ -82,7 +83,7 @@ async function run(chosen: string[], { docs }: { docs?: true }): Promise<void> {
   }
   const targets = targetsTable(reports.flatMap((report) => report.targets));
   if (targets.rows.length > 0) print(targets);
-  if (!docs || chosen.length > 0) return;
+  if (!docs || (chosen.length > 0 && !CHARTED.every((name) => chosen.includes(name)))) return;
   writeTables([about]);
   writeChart(reports.flatMap((report) => report.panels ?? []));
 }
@@ -95,6 +96,6 @@ await program
       Object.keys(SECTIONS),
     ),
   )
-  .option("--docs", "write the figures into docs/; with no section named, the chart too")
+  .option("--docs", `write the figures into docs/; after ${CHARTED.join(", ")}, the chart too`)
   .action(run)
   .parseAsync();
