@@ -1,5 +1,6 @@
 import { GetItemCommand } from "@aws-sdk/client-dynamodb";
 import { expect, test } from "vitest";
+import { ASYNC } from "../support/api.ts";
 import { DAY, HOUR, MINUTE, SECOND, startScene } from "../support/reknock.ts";
 
 // What the simulation has found, each cut down to its one race and run on dynalite over real sockets.
@@ -130,4 +131,32 @@ test("recover replays a dead letter that the index showed late, and none that di
   await reknock.advance(HOUR);
   expect((await tenant.list("status=sent")).data).toMatchObject([{ replay_of: dead.webhook_key }]);
   expect((await tenant.get(`/v1/jobs/${job_key}`)).body).toMatchObject({ status: "done", replayed: 1 });
+});
+
+test("a publish whose event is erased before its put is answered is no repeat", async () => {
+  const { reknock, tenant } = await startScene();
+  const mend = reknock.aws.breakWhen(() => false);
+  reknock.aws.intercept = async ({ input }, send) => {
+    if (!input.Item?.pk.S.startsWith("E#")) return send();
+    mend();
+    await send();
+    await reknock.admin.delete("/v1/events/early/data?tenant_key=acme");
+    return send();
+  };
+  expect((await reknock.admin.post("/v1/events", tenant.eventOf({ event_id: "early" }))).status).toBe(201);
+});
+
+test("a webhook whose payload is erased just after its event was read is cancelled, and no dead letter", async () => {
+  const { reknock, tenant, publishOne } = await startScene({ settings: { payloadRetentionDays: 1 } });
+  const webhook = await publishOne({ event_id: "racing" }, ASYNC);
+  const mend = reknock.aws.breakWhen(() => false);
+  reknock.aws.intercept = async ({ from, input }, send) => {
+    if (from !== "worker" || !JSON.stringify(input).includes('"D#')) return send();
+    mend();
+    await reknock.admin.delete("/v1/events/racing/data?tenant_key=acme");
+    return send();
+  };
+  await reknock.advance(MINUTE);
+  expect(await tenant.webhook(webhook)).toMatchObject({ failure_reason: "cancelled" });
+  expect(JSON.stringify(reknock.aws.calls.map(({ input }) => input))).not.toContain("event_expired");
 });

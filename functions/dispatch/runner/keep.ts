@@ -70,5 +70,8 @@ export async function leaveWaiting(step: StepState, webhook: Webhook): Promise<b
 /** For a webhook that is due but cannot be sent now. False if someone else is working on it. */
 export async function postpone(step: StepState, candidate: Candidate): Promise<boolean> {
   const webhook = await readIdle(step, candidate);
-  return typeof webhook === "string" ? webhook === "over" : leaveWaiting(step, webhook);
+  if (typeof webhook === "string") return webhook === "over";
+  // What was announced is its unblocking, which has not landed yet.
+  if (candidate.announced && isBlocked(webhook)) step.backlog.expectUnnamed(step.call.clock.now());
+  return leaveWaiting(step, webhook);
 }

@@ -19,7 +19,9 @@ const isLeftToOthers = (webhook) =>
 /** When a webhook must next be sent, moved to the queue or failed. */
 function neededAt({ world, requests }, webhook, runner, subscription) {
   const { row, createdAt } = webhook;
-  const { leaseUntil = 0, dueAt = createdAt + world.product.MAX_HOLD_MS } = row;
+  // A first attempt that the old release left unfinished joins the queue late, and its hold may end that much later.
+  const heldAt = webhook.madeBy.isOld ? webhook.writtenAt : createdAt;
+  const { leaseUntil = 0, dueAt = heldAt + world.product.MAX_HOLD_MS } = row;
   if (!row.held || isOnHold(subscription) || isBehind(webhook)) return Math.max(dueAt, leaseUntil);
   const carried = (runner.carried ?? []).map(({ until }) => until);
   // A step keeps to a Retry-After even if it has failed to store it.

@@ -155,8 +155,9 @@ export function checkStopCounts(observer, stop, { status, cancelled, already_sen
   // An erasure's own request does the work, and nobody is given its job's key.
   if (selector.erases || selector.everyTenant || !webhooks.every((one) => isLive(one, observer.now))) return;
   const ended = webhooks.filter(({ row }) => row.cancelledBy?.startsWith(key));
-  // One that was in flight may be ended by its runner, which the job does not hear of.
-  const least = ended.filter(({ endedBy }) => workers.has(endedBy)).length;
+  // One that was in flight may be ended by its runner, and a replay under way with its sibling. The job hears of neither.
+  const wasUnderWay = ({ row, createdAt }) => row.replayOf && createdAt > askedAt - 45_000;
+  const least = ended.filter((one) => workers.has(one.endedBy) && !wasUnderWay(one)).length;
   observer.require(
     cancelled >= least && cancelled <= ended.length,
     "history",

@@ -69,6 +69,11 @@ export const ORDER = {
     "step, next ? markReported",
     "step, true ? markReported",
   ),
+  "order: a runner looks again for an unblocking that has not landed": edit(
+    "dispatch/runner/keep.ts",
+    "candidate.announced && isBlocked(webhook)",
+    "false",
+  ),
   "order: a batch's ids rise with its list": edit("publish/publish.ts", "await place.earlierPlanned", ""),
   "a release ends only the lease that it found": edit(
     "polling/acknowledge.ts",
