@@ -165,8 +165,10 @@ export function checkStopCounts(observer, stop, { status, cancelled, already_sen
   );
   const sent = webhooks.filter((one) => isSent(one) && mayBeInRange(observer, stop, one.createdAt));
   const before = askedAt - observer.world.scenario.indexLagMs;
+  const hasLostReference = ({ event }) => selector.reference && event.row?.erasedAt !== undefined;
   const surely = sent.filter(
-    (one) => !one.row.ping && isInRange(observer, stop, one) && one.endedAt < before,
+    (one) =>
+      !one.row.ping && isInRange(observer, stop, one) && one.endedAt < before && !hasLostReference(one),
   );
   // Open webhooks in tallied history are looked up in the index, and taken for sent if it does not show them.
   const unseen = webhooks.filter((one) => !isSent(one) && observer.world.scenario.indexLagMs > 0);
