@@ -81,6 +81,7 @@ const isCrowded = ({ world, storedSubscriptions }) =>
 function checkOnTime(observer, { key, row: before }, row) {
   if (isCrowded(observer) || before?.status !== "pending_shipment") return;
   if (row.failureReason === "subscription_deleted") return;
+  if (observer.storedSubscriptions.get(row.subscriptionKey)?.deleted) return;
   const { now } = observer;
   const busyUntil = Math.max(
     ...(observer.requests.get(row.subscriptionKey) ?? [])
