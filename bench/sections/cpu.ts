@@ -40,7 +40,6 @@ const WORKLOADS: Workload[] = [
   { name: "300 B, one by one, 5 ms on each AWS call", requests: 20, delayMs: 5 },
   { name: "300 B, batches of 100, 5 ms on each AWS call", requests: 2, batch: 100, delayMs: 5 },
   { name: "Slow endpoint (100 ms), batches of 100", requests: 2, batch: 100, endpoint: "slow" },
-  { name: "Dead endpoint (503), batches of 100; attempts", requests: 2, batch: 100, endpoint: "dead" },
 ];
 
 /** Returns a function that runs one round of the workload and gives the CPU time of a delivery. */
