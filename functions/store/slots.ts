@@ -43,9 +43,12 @@ export async function readSlot(
   return item && fieldsOf<StoredSlot>(item);
 }
 
-/** False if another webhook has it. */
+/** False if it is taken: also by a second maker of the same webhook, since the next slot's number follows from the first one's. */
 export function putSlot(table: Table, ref: SequenceRef, slot: StoredSlot): Promise<boolean> {
-  const condition = { expression: "attribute_not_exists(pk) OR #id = :id", values: { ":id": slot.id } };
+  const condition = {
+    expression: "attribute_not_exists(pk) OR #id = :id AND #number = :number",
+    values: { ":id": slot.id, ":number": slot.number },
+  };
   return table.put({ ...slot, ...keyOf(ref, slot.position) }, condition);
 }
 

@@ -61,7 +61,10 @@ export function checkRunnerIsDue(observer, key, webhooks) {
   for (const webhook of webhooks ?? observer.webhooks.values()) {
     if (webhook.row.subscriptionKey !== key || !waitsForRunner(webhook) || isLeftToOthers(webhook)) continue;
     const needAt = neededAt(observer, webhook, runner, subscription);
-    const latest = Math.max(needAt + ON_TIME_MS + world.skewMs, foundBy(observer, webhook, needAt));
+    const found = [webhook, ...(isBehind(webhook) ? [headOf(webhook)] : [])].map((one) =>
+      foundBy(observer, one, needAt),
+    );
+    const latest = Math.max(needAt + ON_TIME_MS + world.skewMs, ...found);
     observer.require(
       dueAt <= latest,
       "runner due",
