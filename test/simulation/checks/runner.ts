@@ -60,6 +60,8 @@ export function checkRunnerIsDue(observer, key, webhooks) {
   if (mayHaveMissed && dueAt <= writtenAt + 3 * (writtenAt - writerStartedAt + world.skewMs)) return;
   for (const webhook of webhooks ?? observer.webhooks.values()) {
     if (webhook.row.subscriptionKey !== key || !waitsForRunner(webhook) || isLeftToOthers(webhook)) continue;
+    // If one of the oldest held webhooks is being probed, the ends of the holds after it are seen to 5 s later.
+    if (webhook.row.held && isOnHold(subscription) && dueAt <= now + 5000 + world.skewMs) continue;
     const needAt = neededAt(observer, webhook, runner, subscription);
     const found = [webhook, ...(isBehind(webhook) ? [headOf(webhook)] : [])].map((one) =>
       foundBy(observer, one, needAt),
