@@ -1,6 +1,6 @@
 import { together } from "../async/together.ts";
 import { sendWebhook } from "../destinations/send.ts";
-import type { Presentation } from "../destinations/signed-message.ts";
+import type { Presentation, WebhookRequest } from "../destinations/signed-message.ts";
 import { openForRequests } from "../endpoints/credentials.ts";
 import { bodyFormatOf, formatOf } from "../endpoints/formats.ts";
 import { noteAttempt, noteTestPing } from "../endpoints/health.ts";
@@ -51,16 +51,8 @@ export async function sendAttempt(
   leased: Leased,
   presentation: Presentation,
 ): Promise<Outcome> {
-  const { webhook, subscription, message } = leased;
-  const outcome = await sendWebhook(call, {
-    ...presentation,
-    subscription,
-    message,
-    webhookKey: webhookKeyOf(webhook.id),
-    attemptNumber: attemptsMade(webhook) + 1,
-    sequenceNumber: webhook.order?.number,
-  });
-  logOutcome(call, webhook, outcome);
+  const outcome = await sendWebhook(call, requestFor(leased, presentation));
+  logOutcome(call, leased.webhook, outcome);
   return outcome;
 }
 
@@ -104,4 +96,19 @@ export async function recordAttempt(
     ? noteTestPing(call, used, outcome)
     : noteAttempt(call, { used, outcome, webhook, isFirst });
   return { webhook, subscription: await bestEffort(call, "note health", noting) };
+}
+
+/** A webhook's next attempt, whether it is sent or polled. */
+export function requestFor(
+  { webhook, subscription, message }: Pick<Leased, "webhook" | "subscription" | "message">,
+  presentation: Presentation,
+): WebhookRequest {
+  return {
+    ...presentation,
+    subscription,
+    message,
+    webhookKey: webhookKeyOf(webhook.id),
+    attemptNumber: attemptsMade(webhook) + 1,
+    sequenceNumber: webhook.order?.number,
+  };
 }

@@ -1,15 +1,14 @@
 import { together } from "../async/together.ts";
 import { type SignedMessage, signedMessage } from "../destinations/signed-message.ts";
-import { presentationOf } from "../dispatch/attempt.ts";
+import { presentationOf, requestFor } from "../dispatch/attempt.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { end, eventToSend } from "../dispatch/give-up.ts";
 import { afterLapse, afterWaiting } from "../dispatch/hold.ts";
 import { findAhead } from "../events/order.ts";
-import { webhookKeyOf } from "../model/ids.ts";
 import { withTurn } from "../model/order.ts";
 import { lapse } from "../model/polling.ts";
 import type { Subscription } from "../model/subscription.ts";
-import { attemptsMade, isBlocked, isOpen, type Webhook } from "../model/webhook.ts";
+import { isBlocked, isOpen, type Webhook } from "../model/webhook.ts";
 import { readEvent } from "../store/events.ts";
 import { saveWebhook } from "../store/webhooks.ts";
 
@@ -50,13 +49,10 @@ export async function prepare(
   ]);
   const message = await eventToSend(call, webhook, event);
   if (!message) return undefined;
-  const signed = signedMessage(call.config, call.clock.now(), {
-    ...presentation,
-    subscription,
-    message,
-    webhookKey: webhookKeyOf(webhook.id),
-    attemptNumber: attemptsMade(webhook) + 1,
-    sequenceNumber: webhook.order?.number,
-  });
+  const signed = signedMessage(
+    call.config,
+    call.clock.now(),
+    requestFor({ webhook, subscription, message }, presentation),
+  );
   return { ...signed, webhook };
 }
