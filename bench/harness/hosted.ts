@@ -71,6 +71,8 @@ export class Hosted {
 
   private async ask(ask: Ask): Promise<unknown> {
     await this.ready;
+    // An event source may hand over a last batch while the process is being closed.
+    if (!this.child.connected) throw new Error("The process has been closed");
     const id = ++this.lastId;
     this.child.send({ id, ask });
     return this.replyTo(id);

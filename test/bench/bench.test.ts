@@ -105,6 +105,14 @@ describe("the harness", () => {
       await call;
     }));
 
+  it("refuses an invocation that comes while a function is being closed, and closes", () =>
+    inScene(async ({ reknock }) => {
+      const api = reknock.startApi();
+      const [closed, invoked] = [api.close(), api.invoke()];
+      await expect(invoked).rejects.toThrow("has been closed");
+      await closed;
+    }));
+
   it("seeds a backlog that the runner drains, and sees each webhook end", () =>
     inScene(async ({ reknock, receiver, watch }) => {
       const setStatus = await seedBacklog(reknock, "acme", receiver.endpoint("a", "healthy"), 30);
