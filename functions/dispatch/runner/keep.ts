@@ -41,9 +41,10 @@ function remember({ call, backlog }: StepState, webhook: Webhook): void {
   if (state.kind === "retrying") backlog.addTimed({ id, dueAt: state.retryAt });
   if (state.kind !== "queued") return;
   if (!isBlocked(webhook)) backlog.addQueued(id);
-  // A runner wakes within any 7 days, and watches the holds that began at creation. Any other may end before it looks again.
-  const beganEarlier = !isQueuedSinceCreation(webhook) && state.since < call.clock.now() - MINUTE_MS;
-  if (beganEarlier) backlog.addTimed({ id, dueAt: state.since + MAX_HOLD_MS });
+  // A runner searches the index for holds that began at creation, twice in any 7 days, and misses a webhook that is
+  // moving in it. It wakes within any 7 days for the others. An older hold may end before then.
+  const safeAgeMs = isQueuedSinceCreation(webhook) ? MAX_HOLD_MS / 2 : MINUTE_MS;
+  if (state.since < call.clock.now() - safeAgeMs) backlog.addTimed({ id, dueAt: state.since + MAX_HOLD_MS });
 }
 
 /** Stores a state that has no lease. */
