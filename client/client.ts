@@ -72,12 +72,13 @@ export class ReknockClient extends WithOperations {
   /** Every matching webhook, newest first. Pages are fetched as they are needed. */
   webhooks(query: Listing<"listWebhooks"> = {}, options?: CallOptions): AsyncGenerator<Schemas["Webhook"]> {
     const { page_size = 100 } = query;
+    const uncounted = { ...query, include_totals: false };
     return rowsOf((cursor = query.cursor) =>
-      this.listWebhooks({ ...query, cursor, page_size }, options).catch((error: unknown) => {
+      this.listWebhooks({ ...uncounted, cursor, page_size }, options).catch((error: unknown) => {
         // A first page of very large events is refused, whereas one under a cursor is cut to fit.
         const tooLarge = error instanceof ReknockError && error.body?.errors?.[0]?.field === "page_size";
         if (!tooLarge || cursor) throw error;
-        return this.listWebhooks({ ...query, page_size: 1 }, options);
+        return this.listWebhooks({ ...uncounted, page_size: 1 }, options);
       }),
     );
   }

@@ -12,7 +12,14 @@ import { Construct } from "constructs";
 import { METRICS, OVERDUE_SECONDS } from "../functions/telemetry/metrics.ts";
 import { createEmailTopic, letCloudWatchPublish } from "./alarm-topics.ts";
 import type { CheckedProps } from "./check-props.ts";
-import { archiveLag, failedAttemptPercent, ownMetric, sumOf, throttles, type Watched } from "./signals.ts";
+import {
+  archiveLag,
+  failedAttemptPercent,
+  functionThrottles,
+  ownMetric,
+  sumOf,
+  type Watched,
+} from "./signals.ts";
 
 const PACKAGED_RUNBOOK = "docs/runbook.md";
 
@@ -62,7 +69,7 @@ function serviceAlarms(watched: Watched): Definitions {
       treatMissingData: TreatMissingData.BREACHING,
     },
     faults: {
-      says: "Calls to AWS, or Reknock's own code, keep failing.",
+      says: "Calls to AWS, or Reknock's own code, keep failing, or the table keeps being throttled.",
       metric: ownMetric(instance, METRICS.faults),
       evaluationPeriods: 3,
       datapointsToAlarm: 2,
@@ -93,8 +100,8 @@ function serviceAlarms(watched: Watched): Definitions {
       threshold: 5,
     },
     throttles: {
-      says: "Lambda or DynamoDB keeps refusing work for want of capacity.",
-      metric: sumOf("Throttles", throttles(watched)),
+      says: "Lambda keeps refusing work for want of capacity.",
+      metric: sumOf("Throttles", functionThrottles(watched)),
       evaluationPeriods: 3,
       datapointsToAlarm: 2,
     },

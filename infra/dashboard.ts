@@ -2,7 +2,14 @@ import { AlarmStatusWidget, Dashboard, GraphWidget, type IMetric, Stats } from "
 import type { Construct } from "constructs";
 import { METRICS, type MetricName } from "../functions/telemetry/metrics.ts";
 import type { Alarms } from "./alarms.ts";
-import { archiveLag, failedAttemptPercent, ownMetric, throttles, type Watched } from "./signals.ts";
+import {
+  archiveLag,
+  failedAttemptPercent,
+  functionThrottles,
+  ownMetric,
+  tableThrottles,
+  type Watched,
+} from "./signals.ts";
 
 function graph(title: string, left: IMetric[], right?: IMetric[]): GraphWidget {
   return new GraphWidget({ title, left, right, width: 8, leftYAxis: { min: 0 }, rightYAxis: { min: 0 } });
@@ -73,7 +80,7 @@ export function createDashboard(scope: Construct, watched: Watched, alarms: Alar
         ]),
       ],
       [
-        graph("Throttles", throttles(watched)),
+        graph("Throttles", [...functionThrottles(watched), ...tableThrottles(watched)]),
         ...(archiver
           ? [
               graph(

@@ -53,6 +53,8 @@ function statementsFor(name: FunctionName, { storage, queues }: Resources): Poli
   const deliver = [
     ...arm,
     allow("dynamodb", ["GetItem", "BatchGetItem", "Query", "PutItem", "UpdateItem"], [tableArn]),
+    // The statements of a batch.
+    allow("dynamodb", ["PartiQLInsert", "PartiQLUpdate"], [tableArn]),
     allow("secretsmanager", ["GetSecretValue"], [storage.encryptionKey.secretArn]),
   ];
   const manage = [

@@ -49,7 +49,7 @@ export function failedAttemptPercent(instance: string): MathExpression {
 }
 
 /** DynamoDB counts the table's throttles apart from each index's. */
-function tableThrottles({ table }: Watched): Metric[] {
+export function tableThrottles({ table }: Watched): Metric[] {
   const indexNames = [undefined, ...TABLE_SCHEMA.indexes.map(({ name }) => name)];
   return indexNames.flatMap((index) =>
     ["Read", "Write"].map((kind) =>
@@ -62,13 +62,9 @@ function tableThrottles({ table }: Watched): Metric[] {
   );
 }
 
-/** An alarm is billed by the metric, and may have 10. A throttled sweeper shows as one that has stopped. */
-export function throttles(watched: Watched): Metric[] {
-  const names = ["api", "worker", "ingest"] as const;
-  return [
-    ...names.map((label) => watched.functions[label].metricThrottles({ label })),
-    ...tableThrottles(watched),
-  ];
+/** A throttled sweeper shows as one that has stopped. */
+export function functionThrottles({ functions }: Watched): Metric[] {
+  return (["api", "worker", "ingest"] as const).map((label) => functions[label].metricThrottles({ label }));
 }
 
 /** In milliseconds, how old a batch was when Lambda handed it over. A batch that keeps failing keeps ageing. */

@@ -1,6 +1,7 @@
-import type { Server } from "node:http";
+import type { RequestListener, Server } from "node:http";
 import { createRequire } from "node:module";
 import type { Attributes } from "../functions/store/items.ts";
+import { answerBatch, isBatch } from "./dynalite-batches.ts";
 import { type Listening, listen } from "./listen.ts";
 import { Shard } from "./stand-ins/stream.ts";
 
@@ -21,6 +22,7 @@ interface IndexAction {
 }
 
 interface Internals {
+  create(options: object): Store;
   createKey(item: object, table: StoredTable): string;
   getIndexActions(
     indexes: object[],
@@ -66,7 +68,19 @@ internals.updateIndexes = (store, table, old, item, done) => {
   );
 };
 
+// dynalite does not hand out a server's store, which batches need.
+const { create } = internals;
+const stores = new WeakMap<object, Store>();
+internals.create = (options) => stores.set(options, create(options)).get(options) as Store;
+
 /** In memory unless given a folder. The archive needs its `stream`. */
 export function startDynalite(path?: string, { stream = false } = {}): Promise<Listening> {
-  return listen(dynalite({ path, createTableMs: 0, shard: stream ? new Shard() : undefined }));
+  const options = { path, createTableMs: 0, shard: stream ? new Shard() : undefined };
+  const server = dynalite(options);
+  const [answer] = server.listeners("request") as [RequestListener];
+  server.off("request", answer).on("request", (request, response) => {
+    if (!isBatch(request)) return answer(request, response);
+    answerBatch(stores.get(options) as Store, request, response).catch(() => response.destroy());
+  });
+  return listen(server);
 }

@@ -27,11 +27,12 @@ document.addEventListener("visibilitychange", () => document.hidden || refreshAl
 
 /**
  * Loads when `key` changes, after every action, and `everyMs` after each load while the tab is in view.
- * With no `everyMs` it loads only until it has succeeded, and with no `key` not at all.
+ * With no `everyMs` it loads only until it has succeeded, and with no `key` not at all. A load that is
+ * only due to time is given the last one's data.
  */
 export function useResource<T>(
   key: string | undefined,
-  load: () => Promise<T>,
+  load: (before?: T) => Promise<T>,
   everyMs?: number | ((data: T) => number),
 ): Resource<T> {
   const [state, setState] = useState<Resource<T> & { key?: string }>({});
@@ -40,20 +41,20 @@ export function useResource<T>(
     let latest = 0;
     let timer: number | undefined;
     let gapMs = 0;
-    async function refresh(): Promise<void> {
+    async function refresh(before?: T): Promise<void> {
       clearTimeout(timer);
       const mine = ++latest;
-      const result: Resource<T> = await load().then(
+      const result: Resource<T> = await load(before).then(
         (data) => ({ data }),
         (error) => ({ error }),
       );
       if (mine !== latest) return;
-      setState((before) => ({ key, data: before.key === key ? before.data : undefined, ...result }));
+      setState((shown) => ({ key, data: shown.key === key ? shown.data : undefined, ...result }));
       if (!everyMs && !result.error) return void mounted.delete(refresh);
       if (typeof everyMs !== "function") gapMs = everyMs ?? LIVE_MS;
       // What has its own pace may be costly, and may have failed for being so.
       else gapMs = result.data ? everyMs(result.data) : Math.min(SLOWEST_MS, Math.max(LIVE_MS, 2 * gapMs));
-      timer = window.setTimeout(() => document.hidden || refresh(), gapMs);
+      timer = window.setTimeout(() => document.hidden || refresh(result.data), gapMs);
     }
     mounted.add(refresh);
     refresh();

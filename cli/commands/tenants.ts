@@ -24,8 +24,9 @@ export function addTenants(program: Command, cli: Context): void {
     .command("create <tenant_key>")
     .description("create a tenant, or rename one that exists")
     .option("--name <name>", "as the portal shows it")
-    .action(async (tenant_key: string, { name }: { name?: string }) =>
-      cli.show(await (await cli.connect("change")).putTenant({ tenant_key, name })),
+    .option("--high-volume", "for over 4,000 webhooks a second; only when it is created")
+    .action(async (tenant_key: string, { name, highVolume }: { name?: string; highVolume?: true }) =>
+      cli.show(await (await cli.connect("change")).putTenant({ tenant_key, name, high_volume: highVolume })),
     );
 
   tenants

@@ -11,7 +11,7 @@ export const OPERATIONS = {
   /** Get an event and its webhooks */
   getEvent: {"method":"GET","path":"/v1/events/{event_id}","query":["event_id","tenant_key"],"hasBody":false,"takesIdempotencyKey":false},
   /** List webhooks, newest first */
-  listWebhooks: {"method":"GET","path":"/v1/webhooks","query":["tenant_key","subscription_key","created_after","created_before","status","outstanding","event_type","page","page_size","cursor","include_data"],"hasBody":false,"takesIdempotencyKey":false},
+  listWebhooks: {"method":"GET","path":"/v1/webhooks","query":["tenant_key","subscription_key","created_after","created_before","status","outstanding","event_type","page","page_size","cursor","include_data","include_totals"],"hasBody":false,"takesIdempotencyKey":false},
   /** Count webhooks by status and hour, and the events that are outstanding */
   getStats: {"method":"GET","path":"/v1/stats","query":["tenant_key","subscription_key","created_after","created_before"],"hasBody":false,"takesIdempotencyKey":false},
   /** Lease a poll subscription's oldest webhooks, signed */

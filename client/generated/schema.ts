@@ -33,6 +33,7 @@ export interface components {
         Tenant: {
             tenant_key: string;
             name: string | null;
+            high_volume: boolean;
             /** @description The platform has paused the tenant's deliveries. */
             paused: boolean;
             /** @description Null for a pause with no end. */
@@ -920,6 +921,8 @@ export interface operations {
                 page_size?: number;
                 cursor?: string;
                 include_data?: boolean;
+                /** @description With false, the totals are null, and nothing is read to count them. */
+                include_totals?: boolean;
             };
             header?: never;
             path?: never;
@@ -2893,6 +2896,8 @@ export interface operations {
             content: {
                 "application/json": {
                     name?: string | null;
+                    /** @description For over 4,000 webhooks a second. It is fixed when the tenant is created. */
+                    high_volume?: boolean;
                 };
             };
         };

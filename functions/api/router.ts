@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { once } from "../async/once.ts";
 import { canonicalKey } from "../model/ids.ts";
 import { ApiError } from "../requests/errors.ts";
 import { anyTenantKey } from "../requests/fields.ts";
@@ -20,7 +21,7 @@ import {
 import { fillPath, type Params, patternOf, resolveParams } from "./paths.ts";
 import { isStaff, mayCall, seesSecrets } from "./permissions.ts";
 import type { Route } from "./route.ts";
-import { ROUTES } from "./routes/index.ts";
+import { publishRoutes } from "./routes/publish.ts";
 
 const NOTHING = z.strictObject({});
 const MAX_LOGGED_LENGTH = 256;
@@ -30,16 +31,26 @@ const ERROR_HEADERS: Record<number, Reply["headers"]> = {
   503: { "retry-after": "1" },
 };
 
-const PATTERNS = ROUTES.map((route) => ({ route, pattern: patternOf(route.path) }));
+function withPatterns(routes: Route[]): { route: Route; pattern: RegExp }[] {
+  return routes.map((route) => ({ route, pattern: patternOf(route.path) }));
+}
+
+// The other routes are most of the code, and a process that only publishes never loads them.
+const PUBLISHING = withPatterns(publishRoutes);
+const allRoutes = once(async () => withPatterns((await import("./routes/index.ts")).ROUTES));
 
 /** `rawPath` arrives decoded, so it is not decoded again. */
-function match({ rawPath, requestContext }: GatewayRequest): { route: Route; inPath: Params } | Reply {
+async function match({
+  rawPath,
+  requestContext,
+}: GatewayRequest): Promise<{ route: Route; inPath: Params } | Reply> {
   const method = requestContext.http.method === "HEAD" ? "GET" : requestContext.http.method;
-  const found = PATTERNS.find(({ route, pattern }) => route.method === method && pattern.test(rawPath));
+  const fits = ({ route, pattern }: (typeof PUBLISHING)[number]): boolean =>
+    route.method === method && pattern.test(rawPath);
+  const found = PUBLISHING.find(fits) ?? (await allRoutes()).find(fits);
   if (found) return { route: found.route, inPath: found.pattern.exec(rawPath)?.groups ?? {} };
-  const allow = [
-    ...new Set(PATTERNS.filter(({ pattern }) => pattern.test(rawPath)).map(({ route }) => route.method)),
-  ].join(", ");
+  const atPath = (await allRoutes()).filter(({ pattern }) => pattern.test(rawPath));
+  const allow = [...new Set(atPath.map(({ route }) => route.method))].join(", ");
   if (!allow) throw new ApiError("routeNotFound");
   return { ...json(405, new ApiError("methodNotAllowed", allow).body), headers: { allow } };
 }
@@ -74,7 +85,7 @@ function auditRead(
 }
 
 async function respond(call: ApiContext, gateway: GatewayRequest): Promise<Reply> {
-  const matched = match(gateway);
+  const matched = await match(gateway);
   if (!("route" in matched)) return matched;
   const { route, inPath } = matched;
   if (route.access === "public") {

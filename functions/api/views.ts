@@ -11,7 +11,7 @@ import { createdAtOf, webhookKeyOf } from "../model/ids.ts";
 import type { Attempt } from "../model/outcome.ts";
 import { isOutstanding } from "../model/outstanding.ts";
 import type { Subscription } from "../model/subscription.ts";
-import type { Tenant } from "../model/tenant.ts";
+import { isHighVolume, type Tenant } from "../model/tenant.ts";
 import { formatTime, INDEFINITELY } from "../model/time.ts";
 import { attemptsMade, skipsQueue, statusOf, type Webhook } from "../model/webhook.ts";
 import { withRawMember } from "../requests/raw-json.ts";
@@ -32,10 +32,11 @@ export function pauseView(
   return { paused, paused_until: paused && until < INDEFINITELY ? formatTime(until) : null };
 }
 
-export function tenantView({ key, name, pause, createdAt }: Tenant, now: number): Answer<"Tenant"> {
+export function tenantView({ key, id, name, pause, createdAt }: Tenant, now: number): Answer<"Tenant"> {
   return {
     tenant_key: key,
     name: name ?? null,
+    high_volume: isHighVolume(id),
     ...pauseView(pause?.until, now),
     created_at: formatTime(createdAt),
   };

@@ -10,7 +10,7 @@ export class Refused extends Error {
   override name = "Refused";
 }
 
-type SdkError = Parameters<typeof isTransientError>[0];
+export type SdkError = Parameters<typeof isTransientError>[0];
 
 function isPermanent(error: SdkError): boolean {
   const status = error.$metadata?.httpStatusCode ?? 0;

@@ -1,6 +1,7 @@
 import http, { type IncomingHttpHeaders } from "node:http";
 import https from "node:https";
 import { IdleSockets } from "../network/idle-sockets.ts";
+import { usualTls } from "../network/trust.ts";
 
 /** AWS does not say how long it keeps an idle connection. A NAT gateway forgets one, silently, after 350 s. */
 const MAX_IDLE_MS = 30_000;
@@ -70,6 +71,7 @@ export class AwsHttp {
         path: path + search,
         headers,
         signal: abortSignal,
+        ...(secure && { secureContext: usualTls() }),
       });
       // The SDK retries an error of this name.
       const deadline = setTimeout(

@@ -39,7 +39,10 @@ async function sweepShard(
   const chunk: Due[] = [];
   const armChunk = async (): Promise<void> => {
     result.armed += chunk.length;
-    await together(chunk.splice(0).map(({ timer, dueAt }) => call.timers.arm(timer, dueAt)));
+    // A marker that is not due yet is found only after a restart or a restore, which may have cut attempts short.
+    const timeFor = ({ timer, dueAt }: Due): number =>
+      timer.kind === "marker" ? Math.min(dueAt, call.clock.now()) : dueAt;
+    await together(chunk.splice(0).map((due) => call.timers.arm(due.timer, timeFor(due))));
   };
   for await (const due of shard) {
     const isLong = longTimers.includes(due);

@@ -17,11 +17,12 @@ export type Invocation = ApiContext & IngestContext;
 export function beginInvocation(runtime: Runtime, timeLeftMs: number): Invocation {
   const { aws, config, clock } = runtime;
   const deadlineAt = clock.now() + timeLeftMs;
+  const telemetry = new Telemetry(config.env.REKNOCK_INSTANCE, clock, runtime.writeLog);
   return {
     ...runtime,
-    table: new Table(aws.dynamodb, config.env.REKNOCK_TABLE, clock, deadlineAt),
+    table: new Table(aws.dynamodb, config.env.REKNOCK_TABLE, clock, deadlineAt, () => telemetry.throttled()),
     timers: new Timers(aws, config.env, clock),
-    telemetry: new Telemetry(config.env.REKNOCK_INSTANCE, clock, runtime.writeLog),
+    telemetry,
     timeLeftMs: () => deadlineAt - clock.now(),
     socketsLeft: MAX_ATTEMPTS_AT_ONCE,
   };

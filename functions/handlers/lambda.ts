@@ -1,5 +1,6 @@
 import middy from "@middy/core";
 import type { Context } from "aws-lambda";
+import { flushLines } from "../telemetry/stdout.ts";
 import { beginInvocation, type Invocation } from "./invocation.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -18,10 +19,12 @@ function startInvocation(runtime: Runtime): Middleware {
   };
 }
 
-const flushMetrics: Middleware = {
-  after: ({ context }) => context.call.telemetry.flush(),
-  onError: ({ context }) => context.call.telemetry.flush(),
-};
+function flush({ context }: { context: CallContext }): void {
+  context.call.telemetry.flush();
+  flushLines();
+}
+
+const flushTelemetry: Middleware = { after: flush, onError: flush };
 
 const reportFault: Middleware = {
   onError: ({ context, error }) => context.call.telemetry.fault("invocation", error),
@@ -33,7 +36,7 @@ export function lambda<Event, Result>(
   handle: (call: Invocation, event: Event) => Promise<Result>,
 ): Handler<Event, Result> {
   const handler = middy<Event, Result, Error, CallContext>({ timeoutEarlyInMillis: 0 })
-    .use([startInvocation(runtime), flushMetrics, reportFault])
+    .use([startInvocation(runtime), flushTelemetry, reportFault])
     .handler((event, { call }) => handle(call, event));
   return (event, context) => handler(event, context as CallContext);
 }

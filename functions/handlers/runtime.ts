@@ -10,6 +10,7 @@ import type { Clock } from "../model/time.ts";
 import { AdminTokens } from "../secrets/admin-tokens.ts";
 import { cached, readSecret } from "../secrets/cached-secret.ts";
 import { Keyring } from "../secrets/keyring.ts";
+import { writeLine } from "../telemetry/stdout.ts";
 
 /** What lives as long as a Lambda's process. */
 export interface Runtime {
@@ -53,7 +54,6 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     }),
     keyring: new Keyring(aws.secrets, config.env.REKNOCK_ENCRYPTION_KEY_SECRET, clock),
     adminTokens: new AdminTokens(aws.secrets, config.env.REKNOCK_ADMIN_TOKEN_SECRET, clock),
-    // Not console.log: Lambda would prefix each line, and CloudWatch reads metrics only from bare JSON.
-    writeLog: options.writeLog ?? ((line) => process.stdout.write(`${line}\n`)),
+    writeLog: options.writeLog ?? writeLine,
   };
 }

@@ -1,7 +1,10 @@
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
+import { wakeMarker } from "../dispatch/markers.ts";
 import { wakeRunner } from "../dispatch/runner/wake-runner.ts";
 import { wakeWebhook } from "../dispatch/wake-webhook.ts";
-import { countInBackground } from "../history/count.ts";
+import { updateTallies } from "../history/count.ts";
+import { askForCount } from "../history/count-timer.ts";
+import { unlessOutOfTime } from "../history/time-limit.ts";
 import { wakeJob } from "../jobs/wake-job.ts";
 import { emptyOutbox } from "../subscriptions/outbox.ts";
 import { wakeCertificate } from "../subscriptions/wake-certificate.ts";
@@ -24,8 +27,10 @@ function wake(call: Invocation, body: string): Promise<unknown> {
       return wakeJob(call, tenantId, key, armedFor);
     case "certificate":
       return wakeCertificate(call, tenantId, key);
+    case "marker":
+      return wakeMarker(call, tenantId, key).then((hasEnded) => hasEnded && askForCount(call, tenantId));
     case "count":
-      return countInBackground(call, tenantId);
+      return unlessOutOfTime(call, tenantId, updateTallies(call, tenantId));
   }
 }
 

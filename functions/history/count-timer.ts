@@ -1,28 +1,27 @@
+import { perInvocation } from "../async/per-invocation.ts";
 import { MINUTE_MS } from "../model/time.ts";
-import type { Timer } from "../model/timer.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
 import type { HistoryContext } from "./context.ts";
 
-const COUNT_EVERY = 5000;
+// Only the worker stores tallies. It is asked after each marked minute, by a reader that meets many uncounted rows,
+// and now and then by a publish. A lost timer costs only reads, since totals are exact without tallies too.
 
-/** Has the worker bring a tenant's tallies up to date. If the timer is lost, the next reader does the counting. */
-export async function askForCount(call: HistoryContext, tenantId: string, delayMs = 0): Promise<void> {
-  const timer: Timer = { kind: "count", tenantId, key: tenantId };
-  await bestEffort(call, "arm timer", call.timers.arm(timer, call.clock.now() + delayMs));
+const COUNT_EVERY = 4096;
+
+const asked = perInvocation<Promise<unknown>>();
+
+export function askForCount(call: HistoryContext, tenantId: string, delayMs = 0): Promise<unknown> {
+  const arm = (): Promise<void> =>
+    call.timers.arm({ kind: "count", tenantId, key: tenantId }, call.clock.now() + delayMs);
+  return asked(call, tenantId, () => bestEffort(call, "arm timer", arm()));
 }
 
-const uncounted = new WeakMap<HistoryContext["config"], number>();
-
-/**
- * Whichever tenant a process's every 5,000th webhook belongs to is counted. Tenants are thus picked in
- * proportion to their traffic, and none builds up a long uncounted history.
- */
+/** Asks about once in COUNT_EVERY webhooks. The clock's milliseconds serve as dice, so nothing need be remembered. */
 export async function countSometimes(
   call: HistoryContext,
   tenantId: string,
   webhooks: number,
 ): Promise<void> {
-  const total = (uncounted.get(call.config) ?? 0) + webhooks;
-  uncounted.set(call.config, total % COUNT_EVERY);
-  if (total >= COUNT_EVERY) await askForCount(call, tenantId, 2 * MINUTE_MS);
+  if ((call.clock.now() % COUNT_EVERY) + webhooks >= COUNT_EVERY)
+    await askForCount(call, tenantId, 2 * MINUTE_MS);
 }

@@ -1,180 +1,83 @@
-import { together } from "../async/together.ts";
-import { ALL_IDS, createdAtOf, type IdRange, idAfter, idFloor, intersect } from "../model/ids.ts";
-import { cellsFor, emptyTally, sumTallies, type Tally } from "../model/tally.ts";
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../model/time.ts";
-import { expiryOf, isExpired, SETTLED_AFTER_MS } from "../model/webhook.ts";
-import { saveTally } from "../store/tallies.ts";
-import { type CountedRow, scanForCounting } from "../store/webhooks.ts";
-import type { HistoryContext } from "./context.ts";
-import { askForCount } from "./count-timer.ts";
+import { ALL_IDS, type IdRange, idAfter } from "../model/ids.ts";
 import {
-  type CountedSpan,
-  coverWithTallies,
-  SLICE_ROWS,
-  type Span,
-  spanOf,
-  TALLIES_PER_SUM,
-  TOP_LEVEL,
-} from "./spans.ts";
+  countRow,
+  emptyTally,
+  isDueForRecount,
+  settledBefore,
+  sumTallies,
+  type Tally,
+} from "../model/tally.ts";
+import { HOUR_MS } from "../model/time.ts";
+import { take } from "../store/streams.ts";
+import { saveTally } from "../store/tallies.ts";
+import { scanForCounting } from "../store/webhooks.ts";
+import type { HistoryContext } from "./context.ts";
+import { SLICE_ROWS, spansAt, TALLIES_PER_SUM, TOP_LEVEL } from "./spans.ts";
+import { checkTime } from "./time-limit.ts";
 
-/** Left for the page of rows that the totals go with. */
-const RESERVE_MS = 8 * SECOND_MS;
 /** Keeps a tally well under DynamoDB's 400 KB, even with the longest event types. */
 const MAX_CELLS = 2000;
 
-export class OutOfTime extends Error {}
-
-export function checkTime(call: HistoryContext): void {
-  if (call.timeLeftMs() < RESERVE_MS) throw new OutOfTime("The count did not catch up in time");
+interface Count {
+  call: HistoryContext;
+  tenantId: string;
+  /** Where the settled history ends. */
+  end: string;
 }
 
-function countRow(tally: Tally, row: CountedRow, now: number): void {
-  tally.rows++;
-  if (isExpired(row, now)) return;
-  for (const cell of cellsFor(tally, row)) cell[row.status]++;
-  tally.expiresAt = Math.min(tally.expiresAt, expiryOf(row, now));
-  // The longer it has been open, the less often it is worth looking again.
-  if (row.status === "on_queue" || row.status === "pending_shipment")
-    tally.recountAt ??= now + Math.max(5 * MINUTE_MS, Math.floor((now - createdAtOf(row.id)) / 2));
-}
-
-/** Counts rows in slices. With `keep`, it stores each slice that can gain no more rows as it goes. */
-async function countRows(
-  call: HistoryContext,
-  tenantId: string,
-  range: IdRange,
-  keep: boolean,
-): Promise<CountedSpan[]> {
-  const now = call.clock.now();
-  const settled = idFloor(now - SETTLED_AFTER_MS);
-  const slices: CountedSpan[] = [];
-  let tally = emptyTally(range, now + 365 * DAY_MS);
-  // A first attempt that is under way is in no index, so its end could not be looked up later.
-  let traceable = true;
-  const cut = async (to: string): Promise<void> => {
-    tally.to = to;
-    slices.push(spanOf(tally, true));
-    if (keep && traceable && to <= settled) await saveTally(call.table, tenantId, tally);
-    tally = emptyTally({ from: to, to: range.to }, now + 365 * DAY_MS);
-    traceable = true;
-  };
-  for await (const row of scanForCounting(call.table, {
-    tenantId,
-    range,
-    expect: 4 * SLICE_ROWS,
-  })) {
-    countRow(tally, row, now);
-    if (row.fresh) traceable = false;
-    if (tally.rows < SLICE_ROWS) continue;
-    await cut(idAfter(row.id));
+/** Stores a tally for each slice of the range as it goes. */
+async function countSlices(count: Count, range: IdRange): Promise<Tally[]> {
+  const { call, tenantId } = count;
+  const rows = scanForCounting(call.table, { tenantId, range, expect: 8 * SLICE_ROWS });
+  const slices: Tally[] = [];
+  for (let { from } = range; from < range.to; ) {
     checkTime(call);
+    const [slice, now] = [await take(rows, SLICE_ROWS), call.clock.now()];
+    const last = slice[SLICE_ROWS - 1];
+    const tally = emptyTally({ from, to: last ? idAfter(last.id) : range.to }, now);
+    for (const row of slice) countRow(tally, row, now);
+    // An empty end says nothing worth keeping, and is all that a deleted tenant has.
+    if (tally.rows > 0 || tally.to < count.end) await saveTally(call.table, tenantId, tally);
+    slices.push(tally);
+    from = tally.to;
   }
-  if (tally.from < range.to) await cut(range.to);
   return slices;
 }
 
-async function countGaps(
-  call: HistoryContext,
-  tenantId: string,
-  spans: Span[],
-  keep: boolean,
-): Promise<CountedSpan[]> {
-  const counted = spans.map((span) =>
-    span.tally ? [span as CountedSpan] : countRows(call, tenantId, span, keep),
-  );
-  return (await together(counted)).flat();
-}
-
-/** Stores the sum of each long enough run of tallies that are final, so later readers need not read them all. */
-async function storeSums(call: HistoryContext, tenantId: string, spans: CountedSpan[]): Promise<void> {
-  const now = call.clock.now();
-  const settled = idFloor(now - SETTLED_AFTER_MS);
-  let tallies = spans.map((span) => span.tally);
-  for (let level = 0; level < TOP_LEVEL; level++) {
-    const next: Tally[] = [];
-    let run: Tally[] = [];
-    for (const tally of tallies) {
-      const lasting = tally.to <= settled && tally.recountAt === undefined && tally.expiresAt > now + HOUR_MS;
-      run.push(tally);
-      const summable = lasting && tally.level <= level;
-      if (summable && run.filter((part) => part.level === level).length < TALLIES_PER_SUM) continue;
-      const sum = summable ? sumTallies(run as [Tally], level + 1) : undefined;
-      if (sum && sum.byType.size + sum.byHour.size / 4 <= MAX_CELLS) {
-        await saveTally(call.table, tenantId, sum);
-        run = [sum];
-      }
-      next.push(...run);
-      run = [];
-    }
-    tallies = [...next, ...run];
+/** Stores the sum of each long enough run of `parts`, and returns them with the sums in their place. */
+async function sumUp(count: Count, parts: Tally[], level: number): Promise<Tally[]> {
+  const { call, tenantId } = count;
+  const tallies: Tally[] = [];
+  let run: Tally[] = [];
+  for (const part of parts) {
+    run.push(part);
+    const lasts = part.expiresAt > call.clock.now() + HOUR_MS;
+    if (lasts && run.filter((one) => one.level === level - 1).length < TALLIES_PER_SUM) continue;
+    const sum = lasts && sumTallies(run as [Tally], level);
+    const fits = sum && sum.byType.size + sum.byHour.size / 4 <= MAX_CELLS;
+    if (fits) await saveTally(call.table, tenantId, sum);
+    tallies.push(...(fits ? [sum] : run));
+    run = [];
   }
+  return [...tallies, ...run];
 }
 
-function isDueForRecount({ tally, current }: Span, now: number): boolean {
-  return !current && tally?.recountAt !== undefined && tally.recountAt <= now;
-}
-
-async function countAll(call: HistoryContext, tenantId: string, spans: Span[]): Promise<CountedSpan[]> {
-  const counted = await countGaps(call, tenantId, spans, true);
-  await storeSums(call, tenantId, counted);
-  return counted;
-}
-
-/** Counts a range without storing anything, from tallies of `level` and below and from rows. */
-export async function measure(
-  call: HistoryContext,
-  tenantId: string,
-  range: IdRange,
-  level: number,
-): Promise<CountedSpan[]> {
-  return countGaps(call, tenantId, await coverWithTallies(call, tenantId, range, level), false);
+async function update(count: Count, range: IdRange, level: number): Promise<Tally[]> {
+  const { call, tenantId } = count;
+  const parts: Tally[][] = [];
+  for (const { tally, ...span } of await spansAt(call, tenantId, range, level)) {
+    if (tally && !isDueForRecount(tally, call.clock.now())) parts.push([tally]);
+    else if (level === 0) parts.push(await countSlices(count, span));
+    else parts.push(await sumUp(count, await update(count, span, level - 1), level));
+  }
+  return parts.flat();
 }
 
 /**
- * Counts a range of a tenant's webhooks, oldest first. The whole history is brought up to date on the way,
- * so tallies always begin where others end. Throws OutOfTime, having kept its progress, if that takes too long.
+ * Counts whatever has settled and has no tally, and counts again where webhooks were still open. Throws OutOfTime,
+ * having kept its progress, if that takes too long.
  */
-export async function countRange(
-  call: HistoryContext,
-  tenantId: string,
-  range: IdRange,
-): Promise<CountedSpan[]> {
-  const spans = await countAll(call, tenantId, await coverWithTallies(call, tenantId, ALL_IDS));
-  if (spans.some((span) => isDueForRecount(span, call.clock.now()))) await askForCount(call, tenantId);
-  const clipped = spans.map((span) => {
-    const part = intersect(span, range);
-    return part.from === span.from && part.to === span.to
-      ? [span]
-      : measure(call, tenantId, part, span.tally.level - 1);
-  });
-  return (await together(clipped)).flat();
-}
-
-/** Resolves to undefined if the count could not catch up in this invocation, and has the worker go on with it. */
-export async function unlessOutOfTime<T>(
-  call: HistoryContext,
-  tenantId: string,
-  counting: Promise<T>,
-): Promise<T | undefined> {
-  try {
-    return await counting;
-  } catch (error) {
-    if (!(error instanceof OutOfTime)) throw error;
-    await askForCount(call, tenantId);
-    return undefined;
-  }
-}
-
-/** The worker's count. It also recounts slices that had open webhooks, which readers leave to it. */
-export async function countInBackground(call: HistoryContext, tenantId: string): Promise<void> {
-  const recountThenSum = async (): Promise<void> => {
-    const spans: Span[] = [];
-    for (const span of await coverWithTallies(call, tenantId, ALL_IDS)) {
-      spans.push(
-        ...(isDueForRecount(span, call.clock.now()) ? await countRows(call, tenantId, span, true) : [span]),
-      );
-    }
-    await countAll(call, tenantId, spans);
-  };
-  await unlessOutOfTime(call, tenantId, recountThenSum());
+export async function updateTallies(call: HistoryContext, tenantId: string): Promise<void> {
+  const end = settledBefore(call.clock.now());
+  await update({ call, tenantId, end }, { ...ALL_IDS, to: end }, TOP_LEVEL);
 }

@@ -1,102 +1,67 @@
 import { together } from "../async/together.ts";
-import { countsBySubscription, openOf, totalOf, type WebhookFilter } from "../model/tally.ts";
+import { idsOfMatches, possibleMatches, type WebhookFilter } from "../model/tally.ts";
 import { isExpired, statusOf, type Webhook } from "../model/webhook.ts";
 import { take } from "../store/streams.ts";
-import { FAILED_GROUPS, OPEN_GROUPS, scanUnsent, type UnsentGroup } from "../store/unsent.ts";
 import { readWebhook, scanWebhooks } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
-import { coverWithTallies, type Span } from "./spans.ts";
+import { type Search, type SearchSpan, unsentIn } from "./search.ts";
+import { coverWithTallies } from "./spans.ts";
 
-export interface Search {
-  tenantId: string;
-  filter: WebhookFilter;
-  /** About how many the caller will read. */
-  expect: number;
-}
+/** Below one match in this many rows, it pays to read the matches one by one, or to ask smaller tallies for them. */
+const SPARSE = 20;
+const MAX_READS_AT_ONCE = 101;
 
-const GROUPS_OF: Record<string, readonly UnsentGroup[] | undefined> = {
-  failed: FAILED_GROUPS,
-  pending_shipment: ["waiting"],
-  on_queue: OPEN_GROUPS,
-};
+type Finding = Search & { filter: WebhookFilter };
+type Candidate = Webhook | { id: string };
 
-/** Below one match in this many rows, it pays to ask smaller tallies where the matches are. */
-const SPARSE = 50;
-
-/** The most matches that each subscription can have in a span. One that was open may have any status by now. */
-function possibleMatches({ tally }: Span, filter: WebhookFilter): Map<string, number> {
-  const possible = new Map<string, number>();
-  for (const [subscriptionKey, counts] of tally ? countsBySubscription(tally, filter) : []) {
-    const { status } = filter;
-    const final = status === "sent" || status === "failed" ? counts[status] : 0;
-    const most = status ? final + openOf(counts) : totalOf(counts);
-    if (most > 0) possible.set(subscriptionKey, most);
-  }
-  return possible;
-}
-
-async function* fromIndex(
+async function* candidatesIn(
   call: HistoryContext,
-  search: Search,
-  span: Span,
-  groups: readonly UnsentGroup[],
-): AsyncGenerator<Webhook> {
-  const { tenantId, filter, expect } = search;
-  const subscriptionKeys = [...possibleMatches(span, filter).keys()];
-  const candidates = scanUnsent(call.table, {
-    tenantId,
-    subscriptionKeys,
-    groups,
-    range: span,
-    newestFirst: true,
-    expect,
-  });
-  let lastId = "";
-  async function* matchingIds(): AsyncGenerator<string> {
-    for (let next = await candidates.next(); !next.done; next = await candidates.next()) {
-      const { id, status, eventType } = next.value;
-      if (id === lastId || status !== filter.status || eventType !== (filter.eventType ?? eventType))
-        continue;
-      lastId = id;
-      yield id;
-    }
+  search: Finding,
+  span: SearchSpan,
+): AsyncGenerator<Candidate> {
+  const { tenantId, filter } = search;
+  const { tally, inIndex, from, to } = span;
+  if (inIndex) return yield* unsentIn(call, search, span, inIndex);
+  let rowsPerMatch = 1;
+  if (tally) {
+    const possible = possibleMatches(tally, filter);
+    if (possible.size === 0) return;
+    if (filter.status && filter.status !== "sent")
+      return yield* unsentIn(call, search, span, [...possible.keys()]);
+    rowsPerMatch = tally.rows / [...possible.values()].reduce((sum, count) => sum + count);
   }
-  for (let ids = await take(matchingIds(), expect); ids.length > 0; ids = await take(matchingIds(), expect)) {
-    for (const webhook of await together(ids.map((id) => readWebhook(call.table, tenantId, id)))) {
-      if (webhook && statusOf(webhook) === filter.status) yield webhook;
-    }
+  if (tally && rowsPerMatch > SPARSE) {
+    const ids = idsOfMatches(tally, filter);
+    if (ids) return yield* ids.map((id) => ({ id }));
+    if (tally.level > 0)
+      return yield* candidates(call, search, await coverWithTallies(call, tenantId, span, tally.level - 1));
   }
+  const expect = search.expect * rowsPerMatch;
+  yield* scanWebhooks(call.table, { tenantId, range: { from, to }, filter, newestFirst: true, expect });
 }
 
-async function* inSpan(call: HistoryContext, search: Search, span: Span): AsyncGenerator<Webhook> {
-  const { tenantId, filter } = search;
-  const { tally } = span;
-  const most = [...possibleMatches(span, filter).values()].reduce((sum, count) => sum + count, 0);
-  if (tally && most === 0) return;
-  const groups = GROUPS_OF[filter.status ?? ""];
-  if (tally && !span.current && groups) return yield* fromIndex(call, search, span, groups);
-  const rowsPerMatch = tally ? tally.rows / most : 1;
-  if (tally && tally.level > 0 && rowsPerMatch > SPARSE) {
-    return yield* findWebhooks(call, search, await coverWithTallies(call, tenantId, span, tally.level - 1));
-  }
-  const range = { from: span.from, to: span.to };
-  yield* scanWebhooks(call.table, {
-    tenantId,
-    range,
-    filter,
-    newestFirst: true,
-    expect: search.expect * rowsPerMatch,
-  });
+async function* candidates(
+  call: HistoryContext,
+  search: Finding,
+  spans: SearchSpan[],
+): AsyncGenerator<Candidate> {
+  for (const span of spans.toReversed()) yield* candidatesIn(call, search, span);
 }
 
 /** The matching webhooks in `spans`, newest first. Tallies say which stretches can be passed over. */
 export async function* findWebhooks(
   call: HistoryContext,
-  search: Search,
-  spans: Span[],
+  search: Finding,
+  spans: SearchSpan[],
 ): AsyncGenerator<Webhook> {
-  for (const span of spans.toReversed()) {
-    for await (const webhook of inSpan(call, search, span))
-      if (!isExpired(webhook, call.clock.now())) yield webhook;
+  const { tenantId, filter, expect } = search;
+  const found = candidates(call, search, spans);
+  const next = (): Promise<Candidate[]> => take(found, Math.min(expect, MAX_READS_AT_ONCE));
+  for (let some = await next(); some.length > 0; some = await next()) {
+    const reads = some.map((one) => ("state" in one ? one : readWebhook(call.table, tenantId, one.id)));
+    for (const webhook of await together(reads)) {
+      if (!webhook || isExpired(webhook, call.clock.now())) continue;
+      if (!filter.status || statusOf(webhook) === filter.status) yield webhook;
+    }
   }
 }

@@ -1,92 +1,71 @@
 import type { IdRange } from "../model/ids.ts";
-import { countMatches, type WebhookFilter } from "../model/tally.ts";
+import type { WebhookFilter } from "../model/tally.ts";
 import type { Webhook } from "../model/webhook.ts";
 import type { HistoryContext } from "./context.ts";
-import { countRange, measure, unlessOutOfTime } from "./count.ts";
 import { findWebhooks } from "./find.ts";
-import { type CountedSpan, coverWithTallies, SLICE_ROWS, type Span } from "./spans.ts";
-import { refreshStatuses } from "./statuses.ts";
+import { type Search, type SearchSpan, spansFor } from "./search.ts";
+import { coverWithTallies, SLICE_ROWS } from "./spans.ts";
+import { unlessOutOfTime } from "./time-limit.ts";
+import { type Measured, measure, totalIn } from "./totals.ts";
 
 export interface Listing {
   tenantId: string;
   filter: WebhookFilter;
   range: IdRange;
+  /** The matches that come before the page. */
+  skip: number;
   size: number;
+  withTotal: boolean;
 }
 
 export interface Page {
   webhooks: Webhook[];
   more: boolean;
-  /** Absent if not asked for, or if the count has not caught up. */
+  /** Absent if not asked for, or if there was too much to count. */
   total?: number;
   /** Where the next page goes on from, if not from the last of `webhooks`. */
   lastId?: string;
 }
 
-async function readPage(
-  call: HistoryContext,
-  { tenantId, filter, size }: Listing,
-  spans: Span[],
-  skip: number,
-): Promise<Page> {
-  const webhooks: Webhook[] = [];
-  let skipped = 0;
-  for await (const webhook of findWebhooks(call, { tenantId, filter, expect: skip + size + 1 }, spans)) {
-    if (skipped++ < skip) continue;
-    if (webhooks.length === size) return { webhooks, more: true };
-    webhooks.push(webhook);
-  }
-  return { webhooks, more: false };
+interface Start {
+  spans: SearchSpan[];
+  skip: number;
+  total?: number;
 }
 
-function forFilter(
-  call: HistoryContext,
-  { tenantId, filter }: Listing,
-  spans: CountedSpan[],
-): Promise<CountedSpan[]> | CountedSpan[] {
-  return filter.status ? refreshStatuses(call, tenantId, spans, filter.subscriptionKey) : spans;
-}
-
-/** Drops the newest `skip` matches by their tallies, as far as that is cheaper than reading them. */
-async function seek(
-  call: HistoryContext,
-  listing: Listing,
-  all: CountedSpan[],
-  skip: number,
-): Promise<{ spans: Span[]; skip: number }> {
-  const spans = [...all];
+/** Drops the newest `skip` matches by their counts, as far as that is cheaper than reading them. */
+async function seek(call: HistoryContext, search: Search, all: Measured[], skip: number): Promise<Start> {
+  const spans = all.filter(({ matches }) => matches > 0);
   let left = skip;
   for (let span = spans.at(-1); span && left > 0; span = spans.at(-1)) {
-    const matches = countMatches(span.tally, listing.filter);
-    const rowsToSkip = (left * span.tally.rows) / matches;
-    if (matches > left && (span.tally.level === 0 || rowsToSkip <= SLICE_ROWS)) break;
+    const { matches, tally: { level = 0, rows = 0 } = {} } = span;
+    if (matches > left && (level === 0 || (left * rows) / matches <= SLICE_ROWS)) break;
     spans.pop();
     if (matches <= left) left -= matches;
     else
       spans.push(
-        ...(await forFilter(
-          call,
-          listing,
-          await measure(call, listing.tenantId, span, span.tally.level - 1),
-        )),
+        ...(await measure(call, search, await coverWithTallies(call, search.tenantId, span, level - 1))),
       );
   }
-  return { spans, skip: left };
+  return { spans, skip: left, total: totalIn(all) };
 }
 
-/** The newest webhooks in the range, without totals. */
-export async function listFromCursor(call: HistoryContext, listing: Listing, skip = 0): Promise<Page> {
-  return readPage(call, listing, await coverWithTallies(call, listing.tenantId, listing.range), skip);
-}
+/** A first page with no total counts nothing. */
+export async function listWebhooks(call: HistoryContext, listing: Listing): Promise<Page> {
+  const { tenantId, filter, range, size, withTotal } = listing;
+  const search = { tenantId, filter, expect: size + 1 };
+  const all: Start = { spans: await spansFor(call, search, range), skip: listing.skip };
+  const locate = async (): Promise<Start> =>
+    seek(call, search, await measure(call, search, all.spans), all.skip);
+  const located = (withTotal || all.skip > 0) && (await unlessOutOfTime(call, tenantId, locate()));
+  const { spans, skip, total } = located || all;
 
-export async function listPage(call: HistoryContext, listing: Listing, page: number): Promise<Page> {
-  const skip = (page - 1) * listing.size;
-  const locate = async (): Promise<{ spans: Span[]; skip: number; total: number }> => {
-    const spans = await forFilter(call, listing, await countRange(call, listing.tenantId, listing.range));
-    const total = spans.reduce((sum, span) => sum + countMatches(span.tally, listing.filter), 0);
-    return { ...(await seek(call, listing, spans, skip)), total };
-  };
-  const located = await unlessOutOfTime(call, listing.tenantId, locate());
-  if (!located) return listFromCursor(call, listing, skip);
-  return { ...(await readPage(call, listing, located.spans, located.skip)), total: located.total };
+  const page: Page = { webhooks: [], more: false, total: withTotal ? total : undefined };
+  let skipped = 0;
+  for await (const webhook of findWebhooks(call, { ...search, expect: skip + size + 1 }, spans)) {
+    if (skipped++ < skip) continue;
+    if (page.webhooks.length === size) return { ...page, more: true };
+    page.webhooks.push(webhook);
+  }
+  return page;
 }

@@ -1,78 +1,54 @@
 import { together } from "../async/together.ts";
 import { checked } from "../events/siblings.ts";
-import type { IdRange } from "../model/ids.ts";
 import { isOutstanding } from "../model/outstanding.ts";
+import { admitsType } from "../model/tally.ts";
 import { isExpired, type Webhook } from "../model/webhook.ts";
 import { take } from "../store/streams.ts";
-import { OPEN_GROUPS, scanUnsent, type Unsent } from "../store/unsent.ts";
+import { OPEN_GROUPS, scanUnsent, type Unsent, type UnsentScan } from "../store/unsent.ts";
 import { readWebhook } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
-import { checkTime, OutOfTime } from "./count.ts";
 import type { Listing, Page } from "./list.ts";
+import { checkTime, OutOfTime } from "./time-limit.ts";
 
 // What is outstanding changes long after it has been tallied, so it is read from the state index each time.
 
 const CHUNK_SIZE = 200;
 
-interface Scope {
-  tenantId: string;
-  /** Of subscriptions that exist. */
-  subscriptionKeys: string[];
-  range: IdRange;
-}
-
-/** One row for each event that is outstanding for a subscription, newest first. Throws OutOfTime. */
-export async function* scanOutstanding(
-  call: HistoryContext,
-  scope: Scope,
-  expect: number,
-): AsyncGenerator<Unsent> {
-  const rows = scanUnsent(call.table, {
-    ...scope,
-    groups: [...OPEN_GROUPS, "failed"],
-    newestFirst: true,
-    expect,
-  });
+/** The index's rows that have not expired, newest first, each known to be outstanding or not. Throws OutOfTime. */
+export async function* scanChecked(call: HistoryContext, scan: UnsentScan): AsyncGenerator<Unsent> {
+  const rows = scanUnsent(call.table, { ...scan, newestFirst: true });
   const check = async (row: Unsent): Promise<void> => {
-    const webhook = await readWebhook(call.table, scope.tenantId, row.id);
-    row.outstanding = webhook && isOutstanding(await checked(call, webhook));
+    const stored = await readWebhook(call.table, scan.tenantId, row.id);
+    const webhook = stored && (await checked(call, stored));
+    row.outstanding = webhook && isOutstanding(webhook);
+    if (webhook?.resolvedBy) row.group = "recovered";
   };
-  const size = Math.min(expect, CHUNK_SIZE);
-  let lastId = "";
+  const size = Math.min(scan.expect, CHUNK_SIZE);
   for (let chunk = await take(rows, size); chunk.length > 0; chunk = await take(rows, size)) {
     const live = chunk.filter((row) => !isExpired(row, call.clock.now()));
     await together(live.filter(({ outstanding }) => outstanding === undefined).map(check));
-    for (const row of live) {
-      // A lagging index can show one webhook in two places.
-      if (!row.outstanding || row.id === lastId) continue;
-      lastId = row.id;
-      yield row;
-    }
+    yield* live;
     checkTime(call);
   }
 }
 
-/** A numbered page has a total, for which every outstanding row is read. */
+/** One row for each event that is outstanding for one of these subscriptions. A total takes reading them all. */
 export async function listOutstanding(
   call: HistoryContext,
-  { tenantId, range, size, filter }: Listing,
-  subscriptionKeys: string[],
-  pageNumber: number | null,
+  { tenantId, range, skip, size, filter, withTotal }: Listing,
+  existing: string[],
 ): Promise<Page> {
-  const skip = ((pageNumber ?? 1) - 1) * size;
-  const scope = {
-    tenantId,
-    range,
-    subscriptionKeys: subscriptionKeys.filter((key) => key === (filter.subscriptionKey ?? key)),
-  };
+  const subscriptionKeys = existing.filter((key) => key === (filter.subscriptionKey ?? key));
+  const groups = [...OPEN_GROUPS, "failed"] as const;
+  const scan = { tenantId, range, subscriptionKeys, groups, expect: withTotal ? 4000 : skip + size + 1 };
   const ids: string[] = [];
   let seen = 0;
-  let isCounted = pageNumber !== null;
+  let isCounted = withTotal;
   try {
-    for await (const { id, status, eventType } of scanOutstanding(call, scope, isCounted ? 4000 : size + 1)) {
-      if (status !== (filter.status ?? status) || eventType !== (filter.eventType ?? eventType)) continue;
+    for await (const { id, status, eventType, outstanding } of scanChecked(call, scan)) {
+      if (!outstanding || status !== (filter.status ?? status) || !admitsType(filter, eventType)) continue;
       if (seen++ >= skip && ids.length < size) ids.push(id);
-      if (!isCounted && seen > size) break;
+      if (!isCounted && seen > skip + size) break;
     }
   } catch (error) {
     if (!(error instanceof OutOfTime) || seen <= skip + size) throw error;

@@ -1,7 +1,7 @@
 import { together } from "../async/together.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { matchEvent } from "../events/cancel.ts";
-import { checkTime, OutOfTime } from "../history/count.ts";
+import { checkTime, OutOfTime } from "../history/time-limit.ts";
 import { type EventRef, namesEvents, type Selector } from "../model/cancellation.ts";
 import type { IdRange } from "../model/ids.ts";
 import type { Tenant } from "../model/tenant.ts";

@@ -2,20 +2,20 @@ import { together } from "../async/together.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { type EventRef, isOfType, type Selector, selects } from "../model/cancellation.ts";
 import type { EventRecord } from "../model/event.ts";
-import { type IdRange, isWithin } from "../model/ids.ts";
+import { type IdRange, intersect, isWithin } from "../model/ids.ts";
 import { subscriptionKeysOf, type Tenant } from "../model/tenant.ts";
 import { MINUTE_MS } from "../model/time.ts";
-import type { Timer } from "../model/timer.ts";
 import type { Webhook } from "../model/webhook.ts";
 import { scanDue } from "../store/due.ts";
 import { scanEventList } from "../store/event-lists.ts";
 import { readEvent } from "../store/events.ts";
 import { DUE_PARTITIONS } from "../store/keys.ts";
+import { MARKER_DUE_AFTER_MS, minuteOf } from "../store/markers.ts";
 import { take } from "../store/streams.ts";
 import { listTenants } from "../store/tenant-directory.ts";
 import { readOwner } from "../store/tenants.ts";
 import { OPEN_GROUPS, scanUnsent, type Unsent } from "../store/unsent.ts";
-import { readWebhook } from "../store/webhooks.ts";
+import { findFirstAttempts, readWebhook } from "../store/webhooks.ts";
 
 // Where a cancellation finds its events, a page at a time. A job and a dry run go through the same pages.
 
@@ -65,36 +65,29 @@ export async function* unsentOf(
 ): AsyncGenerator<Unsent> {
   const subscriptionKeys = subscriptionKeysOf(tenant);
   const groups = [...OPEN_GROUPS, "failed"] as const;
-  let lastId = "";
-  for await (const row of scanUnsent(call.table, {
-    tenantId: tenant.id,
-    subscriptionKeys,
-    groups,
-    range,
-    expect: PAGE_SIZE,
-  })) {
-    // A lagging index can show one webhook in two places.
-    if (row.id !== lastId && isOfType(selector, row.eventType)) yield row;
-    lastId = row.id;
-  }
+  const scan = { tenantId: tenant.id, subscriptionKeys, groups, range, expect: PAGE_SIZE };
+  for await (const row of scanUnsent(call.table, scan)) if (isOfType(selector, row.eventType)) yield row;
 }
 
-/** A first attempt inside a publish is in no subscription's partitions. It is due when its lease ends, within a minute. */
+/** A first attempt inside a publish is in no subscription's partitions. It, or its minute's marker, is due within minutes. */
 export async function firstAttemptsOf(
   call: DispatchContext,
   selector: Selector,
   range: IdRange,
 ): Promise<Webhook[]> {
-  const until = call.clock.now() + MINUTE_MS;
-  async function* candidates(shard: string): AsyncGenerator<Timer> {
-    for await (const { timer } of scanDue(call.table, shard, 0, until)) {
+  const { table, clock } = call;
+  const until = clock.now() + MARKER_DUE_AFTER_MS + MINUTE_MS;
+  async function* candidates(shard: string): AsyncGenerator<{ tenantId: string; id: string }> {
+    for await (const { timer } of scanDue(table, shard, 0, until)) {
       const { kind, tenantId, key } = timer;
-      if (kind === "webhook" && tenantId === (selector.tenant?.tenantId ?? tenantId) && isWithin(range, key))
-        yield timer;
+      if (tenantId !== (selector.tenant?.tenantId ?? tenantId)) continue;
+      if (kind === "webhook" && isWithin(range, key)) yield { tenantId, id: key };
+      if (kind === "marker") yield* findFirstAttempts(table, tenantId, intersect(minuteOf(key), range));
     }
   }
-  const due = await together(DUE_PARTITIONS.map((shard) => take(candidates(shard))));
-  const rows = await together(due.flat().map(({ tenantId, key }) => readWebhook(call.table, tenantId, key)));
+  const due = (await together(DUE_PARTITIONS.map((shard) => take(candidates(shard))))).flat();
+  const once = [...new Map(due.map((ref) => [ref.id, ref])).values()];
+  const rows = await together(once.map(({ tenantId, id }) => readWebhook(table, tenantId, id)));
   return rows.filter(
     (row): row is Webhook =>
       row?.state.kind === "sending" &&

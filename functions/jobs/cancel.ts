@@ -4,7 +4,7 @@ import type { DispatchContext } from "../dispatch/context.ts";
 import { reportEnd } from "../dispatch/report.ts";
 import { cancelEvent } from "../events/cancel.ts";
 import { eraseEvent } from "../events/erase.ts";
-import { countSent } from "../history/stats.ts";
+import { countSent } from "../history/totals.ts";
 import {
   type Cancellation,
   type EventRef,

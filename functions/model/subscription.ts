@@ -184,6 +184,8 @@ export function notify(
   };
 }
 
+export const TOMBSTONE_KEPT_MS = 30 * DAY_MS;
+
 /** The tombstone keeps no credentials. It stays long enough for its outbox and for late retries of a create. */
 export function markDeleted(subscription: Subscription, now: number): Subscription {
   const close: OutboxEntry = { kind: "close", id: `close_${subscription.key}`, at: now };
@@ -196,6 +198,6 @@ export function markDeleted(subscription: Subscription, now: number): Subscripti
     pausedUntil: undefined,
     idleAt: undefined,
     outbox: [...bare.outbox, close],
-    expiresAt: now + 30 * DAY_MS,
+    expiresAt: now + TOMBSTONE_KEPT_MS,
   };
 }

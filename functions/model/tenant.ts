@@ -1,3 +1,4 @@
+import { randomHex } from "./ids.ts";
 import type { Pause } from "./pause.ts";
 import type { RuleEntry } from "./rule-copies.ts";
 
@@ -17,6 +18,15 @@ export interface Tenant {
   portalEpoch: number;
   pause?: Pause;
   rev?: string;
+}
+
+/** Every key is made from the id, so the id says over how many shards the tenant is spread. No hex digit is an h. */
+export function newTenantId(highVolume: boolean): string {
+  return (highVolume ? "h" : "") + randomHex(16);
+}
+
+export function isHighVolume(tenantId: string): boolean {
+  return tenantId.startsWith("h");
 }
 
 export function ruleOf(tenant: Tenant, subscriptionKey: string): RuleEntry | undefined {

@@ -20,9 +20,14 @@ export function earliest(...times: (number | undefined)[]): number {
   return Math.min(...times.map((at) => at ?? NEVER));
 }
 
-/** The API's form: UTC, cut to the second, with no zone letter. */
+let lastFormatted = { second: Number.NaN, text: "" };
+
+/** The API's form: UTC, cut to the second, with no zone letter. A delivery asks for the same second several times. */
 export function formatTime(at: number): string {
-  return new Date(at).toISOString().slice(0, 19);
+  const second = Math.floor(at / SECOND_MS);
+  if (second !== lastFormatted.second)
+    lastFormatted = { second, text: new Date(at).toISOString().slice(0, 19) };
+  return lastFormatted.text;
 }
 
 const TIME =

@@ -1,4 +1,12 @@
-export const TIMER_KINDS = ["runner", "webhook", "subscription", "job", "count", "certificate"] as const;
+export const TIMER_KINDS = [
+  "runner",
+  "webhook",
+  "subscription",
+  "job",
+  "count",
+  "certificate",
+  "marker",
+] as const;
 
 /** A hint to look at an item. It carries no state: the item says whether anything is due. */
 export interface Timer {

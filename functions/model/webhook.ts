@@ -26,8 +26,8 @@ export type FailureReason = (typeof FAILURE_REASONS)[number];
 
 /** The states from which an attempt can start. */
 export type Idle =
-  /** Not stored yet. */
-  | { kind: "new" }
+  /** Not stored yet. If it is `marked`, its first attempt needs no entry in the due index: see `dispatch/markers.ts`. */
+  | { kind: "new"; marked?: boolean }
   /** Waiting its turn in the endpoint's queue. A hold's 7 days count from `since`. */
   | { kind: "queued"; since: number }
   /** Waiting out a gap of its retry policy. `notBefore` is the end of the endpoint's Retry-After. */
@@ -156,6 +156,11 @@ export function isQueuedSinceCreation(webhook: Webhook): boolean {
 /** The end of its lease, unless it has none or that has passed. */
 export function leasedUntil({ state }: Webhook, now: number): number | undefined {
   return state.kind === "sending" && state.leaseUntil > now ? state.leaseUntil : undefined;
+}
+
+/** Its first attempt's lease has passed with no outcome stored. */
+export function isCutShort({ state }: Webhook, now: number): boolean {
+  return state.kind === "sending" && state.from.kind === "new" && state.leaseUntil <= now;
 }
 
 export function leaseCovers(webhook: Webhook, timeoutMs: number, now: number): boolean {

@@ -3,6 +3,7 @@ import { retentionMs } from "../config/config.ts";
 import type { Leased } from "../dispatch/attempt.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import { proceed, remind, stage, type Urgency } from "../dispatch/dispatch.ts";
+import { wakeWebhook } from "../dispatch/wake-webhook.ts";
 import { currentBodyOf } from "../endpoints/formats.ts";
 import { joinSequence } from "../events/order.ts";
 import type { StoredEvent } from "../model/event.ts";
@@ -11,6 +12,7 @@ import type { Subscription } from "../model/subscription.ts";
 import {
   type BodyPin,
   expiryOf,
+  isCutShort,
   MAX_HOLD_MS,
   PLAN_GOES_STALE_MS,
   statusOf,
@@ -29,6 +31,8 @@ export interface Planned {
   urgency: Urgency;
   /** Set unless this is the event's first publish. An earlier request may then have made it. */
   madeBy?: Webhook["madeBy"];
+  /** The minute of its id has a marker. */
+  marked?: boolean;
   replay?: Pick<Webhook, "replayOf" | "job" | "superseded" | "overrides">;
   /** An earlier webhook whose body it is to have. Otherwise it gets that of the subscription's current format. */
   sameBodyAs?: BodyPin;
@@ -39,7 +43,7 @@ type Created = { staged: Leased } | { existing: Webhook } | undefined;
 function draft(
   call: DispatchContext,
   id: string,
-  { event, madeBy, replay }: Planned,
+  { event, madeBy, marked, replay }: Planned,
   subscription: Subscription,
 ): Webhook {
   return {
@@ -49,7 +53,7 @@ function draft(
     subscriptionKey: subscription.key,
     eventId: event.id,
     eventType: event.type,
-    state: { kind: "new" },
+    state: { kind: "new", marked },
     failures: 0,
     keepUntil: createdAtOf(id) + retentionMs(call.config),
     bodyUntil: event.expiresAt,
@@ -85,7 +89,19 @@ async function createWebhook(
     const expiresAt = Math.max(now + retentionMs(call.config), expiryOf(webhook, now + 2 * MAX_HOLD_MS));
     await movePlanned(call.table, { tenantId, id: found.id, movedTo: newWebhookId(now), expiresAt });
   }
-  return createWebhook(call, { ...planned, id: found.id }, true);
+  return createWebhook(call, { ...planned, id: found.id, marked: false }, true);
+}
+
+/**
+ * A marker's minute is looked through only once it has settled, which a write that was held up can miss. So a first
+ * attempt that has lapsed is put in its queue before the publisher is answered.
+ */
+async function start(call: DispatchContext, created: NonNullable<Created>): Promise<Webhook> {
+  const webhook = "staged" in created ? created.staged.webhook : created.existing;
+  if (isCutShort(webhook, call.clock.now())) await wakeWebhook(call, webhook.tenantId, webhook.id);
+  else if ("staged" in created) return proceed(call, created.staged);
+  else if (statusOf(webhook) === "on_queue") await bestEffort(call, "remind", remind(call, webhook));
+  return webhook;
 }
 
 /** Stores every planned webhook that is missing, and only then starts any of them. */
@@ -98,14 +114,5 @@ export async function createWebhooks(
     plan.map((planned) => createWebhook(call, planned, planned.madeBy !== undefined, place)),
   );
   place?.stored();
-  const webhooks = await together(
-    created.map(async (result) => {
-      if (!result) return undefined;
-      if ("staged" in result) return proceed(call, result.staged);
-      if (statusOf(result.existing) === "on_queue")
-        await bestEffort(call, "remind", remind(call, result.existing));
-      return result.existing;
-    }),
-  );
-  return webhooks.filter((webhook) => webhook !== undefined);
+  return together(created.flatMap((result) => (result ? start(call, result) : [])));
 }

@@ -27,19 +27,23 @@ function signal(): { given: Promise<void>; give(): void } {
 
 /**
  * Events take their places in the order of the calls, so nothing may be awaited between deciding that order and calling.
- * `tenant` is its key or its id, so long as an invocation keeps to one.
+ * `tenant` is its key or its id, so long as an invocation keeps to one. `work` begins once `after` has resolved.
  */
 export function inOrder<T>(
   call: object,
   tenant: string,
   orderingKey: string | undefined,
   work: (place: Place) => Promise<T>,
+  after?: Promise<unknown>,
 ): Promise<T> {
+  // Keeping its place while it waits would hold up those behind it, which is right only for those of its key.
+  if (after && orderingKey === undefined) return after.then(() => inOrder(call, tenant, undefined, work));
   const sequence = orderingKey === undefined ? "" : sequenceOf(orderingKey);
   const last = lastOf(call, `${tenant}#${sequence}`, () => ({}));
   const [earlierPlanned, earlierStored] = [Promise.resolve(last.planned), Promise.resolve(last.stored)];
   const [planned, stored] = [signal(), signal()];
-  const working = work({ earlierPlanned, planned: planned.give, earlierStored, stored: stored.give });
+  const place = { earlierPlanned, planned: planned.give, earlierStored, stored: stored.give };
+  const working = after ? after.then(() => work(place)) : work(place);
   last.planned = Promise.allSettled([earlierPlanned, Promise.race([planned.given, stored.given, working])]);
   last.stored = Promise.all([earlierStored, Promise.race([stored.given, working])]);
   // Only an ordered subscription waits for it.

@@ -4,6 +4,7 @@ import { Unavailable } from "../aws/fault.ts";
 import { payloadRetentionMs, retentionMs } from "../config/config.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import type { Urgency } from "../dispatch/dispatch.ts";
+import { markIfBusy } from "../dispatch/markers.ts";
 import { readFormatsAhead } from "../endpoints/formats.ts";
 import { linkExpiry, webhooksOfEvent } from "../events/siblings.ts";
 import { countSometimes } from "../history/count-timer.ts";
@@ -23,11 +24,11 @@ import type { Webhook } from "../model/webhook.ts";
 import { listEvent } from "../store/event-lists.ts";
 import { createEvent, readEvent } from "../store/events.ts";
 import { createPayload } from "../store/payloads.ts";
-import { readSubscription } from "../store/subscriptions.ts";
 import { readPlanned } from "../store/webhooks.ts";
 import { audienceOf } from "./audience.ts";
 import { createWebhooks, type Planned } from "./create-webhooks.ts";
 import type { Place } from "./in-order.ts";
+import { noteAudience, readRecipient } from "./read-ahead.ts";
 
 export interface Publication {
   id?: string;
@@ -79,11 +80,12 @@ async function planEvent(
 /** Without those for which the event has been cancelled, so that a repeated publish makes them no webhook. */
 function readAudience(
   call: DispatchContext,
+  publication: Publication,
   { tenantId, plan, cancelled }: EventRecord,
 ): Promise<(Subscription | undefined)[]> {
   return together(
     plan.map(([subscriptionKey]) =>
-      cancelled?.[subscriptionKey] ? undefined : readSubscription(call.table, tenantId, subscriptionKey),
+      cancelled?.[subscriptionKey] ? undefined : readRecipient(call, publication, tenantId, subscriptionKey),
     ),
   );
 }
@@ -130,10 +132,12 @@ export async function publish(
 ): Promise<Published> {
   const planned = await planEvent(call, tenant, publication, place);
   place?.planned();
+  noteAudience(call, tenant.key, planned);
   let event = planned;
-  let [first, audience] = await together([
+  let [first, audience, marked] = await together([
     storeOrFind(call, event),
-    readAudience(call, event),
+    readAudience(call, publication, event),
+    markIfBusy(call, event),
     readFormatsAhead(call, event),
   ]);
   const created = !first;
@@ -147,7 +151,7 @@ export async function publish(
     event = { ...first, data: planned.data };
     // A planned webhook that is missing was either never stored or has expired. We cannot tell which, so it
     // is made again: a duplicate is better than a loss.
-    audience = await readAudience(call, first);
+    audience = await readAudience(call, publication, first);
   }
   await together([
     event.digest !== undefined && !withPayload(first, call.clock.now()) && storePayload(call, event),
@@ -160,11 +164,12 @@ export async function publish(
       subscription: audience[index],
       urgency,
       madeBy: created ? undefined : "repeat",
+      marked: created && marked,
     }),
   );
   const [webhooks] = await together([
     createWebhooks(call, plan, place),
-    countSometimes(call, tenant.id, plan.length),
+    !marked && countSometimes(call, tenant.id, plan.length),
   ]);
   return { result, event, webhooks, audience };
 }

@@ -2,8 +2,9 @@ import { breachesOf, readEnforcementAhead } from "../catalogue/enforcement.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import type { Urgency } from "../dispatch/dispatch.ts";
 import type { Tenant } from "../model/tenant.ts";
-import { inOrder } from "../publish/in-order.ts";
+import { inOrder, type Place } from "../publish/in-order.ts";
 import { type Publication, type Published, publish } from "../publish/publish.ts";
+import { readAudienceAhead } from "../publish/read-ahead.ts";
 import { ApiError, refusal } from "./errors.ts";
 import { findEvent, requireTenant } from "./lookups.ts";
 import type { Addressed } from "./publication.ts";
@@ -15,6 +16,7 @@ export function requireAddressee(
 ): Promise<Tenant> {
   const tenant = requireTenant(call, tenantKey);
   readEnforcementAhead(call, publication.type);
+  readAudienceAhead(call, tenantKey, publication);
   return tenant;
 }
 
@@ -41,14 +43,15 @@ export async function accept(
   call: DispatchContext,
   addressed: Addressed,
   urgency: Urgency,
-  findTenant = (): Promise<Tenant> => requireAddressee(call, addressed),
+  { tenant: known, after }: { tenant?: Tenant; after?: Promise<unknown> } = {},
 ): Promise<Exclude<Published, { result: "conflict" }>> {
   const { tenantKey, publication } = addressed;
-  const published = await inOrder(call, tenantKey, publication.orderingKey, async (place) => {
-    const tenant = await findTenant();
+  const work = async (place: Place): Promise<Published | ApiError> => {
+    const tenant = known ?? (await requireAddressee(call, addressed));
     // A refusal is returned, since whatever is thrown here fails the key's later events too.
     return (await refusalOf(call, tenant, publication)) ?? publish(call, tenant, publication, urgency, place);
-  });
+  };
+  const published = await inOrder(call, tenantKey, publication.orderingKey, work, after);
   if (published instanceof ApiError) throw published;
   if (published.result === "conflict") throw new ApiError("eventConflict");
   return published;

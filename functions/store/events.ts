@@ -1,5 +1,5 @@
 import type { EventRecord, StoredEvent } from "../model/event.ts";
-import { fieldsOf, type Item, ttlOf } from "./items.ts";
+import { decodedOnce, fieldsOf, ttlOf } from "./items.ts";
 import { type Key, keys } from "./keys.ts";
 import { type Packed, pack, readPayload, unpack } from "./payloads.ts";
 import { createOnce, newRevision, revise, swap } from "./revisions.ts";
@@ -23,15 +23,12 @@ export function createEvent(table: Table, event: StoredEvent, now: number): Prom
   return createOnce(table, toItem(event), now);
 }
 
-async function decode(table: Table, item: Item, tenantId: string): Promise<EventRecord> {
+const decode = decodedOnce(async (item, table: Table, tenantId: string): Promise<EventRecord> => {
   const { id = item.sk, data, deflated, ...fields } = fieldsOf<EventItem>(item);
   const event = { ...fields, id, tenantId, data: unpack({ data, deflated }) };
   const isApart = event.digest !== undefined && event.erasedAt === undefined;
   return isApart ? { ...event, ...(await readPayload(table, { tenantId, eventId: id })) } : event;
-}
-
-// Readers that shared a request share its item, so a fan-out inflates its payload once.
-const decoded = new WeakMap<Item, Promise<EventRecord>>();
+});
 
 /** Returns an expired event too, for as long as DynamoDB has it. */
 export async function readEvent(
@@ -40,10 +37,7 @@ export async function readEvent(
   eventId: string,
 ): Promise<EventRecord | undefined> {
   const item = await table.get(keys.event(tenantId, eventId));
-  if (!item) return undefined;
-  const event = decoded.get(item) ?? decode(table, item, tenantId);
-  decoded.set(item, event);
-  return event;
+  return item && decode(item, table, tenantId);
 }
 
 /** `known` saves the first read. */

@@ -6,6 +6,8 @@ import { type IndexSchema, TABLE_SCHEMA } from "./schema.ts";
 export interface Condition {
   expression: string;
   values?: Record<string, unknown>;
+  /** Its usual case, if a batch can test that: the item has the revision `read`, or with none is new. */
+  usually?: { read: string | undefined };
 }
 
 interface ExpressionInput {
@@ -42,7 +44,7 @@ export interface Query {
   /** Of the first page. Later ones grow. */
   pageSize: number;
   /** Attributes that must have these values. An undefined one is not looked at. */
-  where?: Record<string, string | undefined>;
+  where?: Record<string, string | boolean | undefined>;
   /** The attributes to return, if not all. */
   only?: string[];
 }

@@ -46,6 +46,18 @@ export function decodeItem(attributes: Attributes): Item {
   return item as Item;
 }
 
+/** Those who read an item together share what is made of it, so a batch decodes its tenant once. */
+export function decodedOnce<T, Rest extends unknown[]>(
+  decode: (item: Item, ...rest: Rest) => T,
+): typeof decode {
+  const decoded = new WeakMap<Item, T>();
+  return (item, ...rest) => {
+    const value = decoded.get(item) ?? decode(item, ...rest);
+    decoded.set(item, value);
+    return value;
+  };
+}
+
 /** The table holds only what this folder wrote, so an item's fields are trusted to have their type. */
 export function fieldsOf<T>({ pk, sk, ...fields }: Item): T {
   return fields as T;

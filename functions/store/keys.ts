@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { canonicalKey, escapeId } from "../model/ids.ts";
+import { isHighVolume } from "../model/tenant.ts";
 import type { Timer } from "../model/timer.ts";
 
 export interface Key {
@@ -9,6 +10,7 @@ export interface Key {
 
 // A partition takes 1,000 write units a second. These counts are part of the stored format.
 const TENANT_SHARDS = 8;
+const HIGH_VOLUME_SHARDS = 32;
 const STATE_SHARDS = 4;
 const DUE_SHARDS = 64;
 
@@ -17,6 +19,7 @@ const PREFIX = {
   token: "K",
   subscription: "S",
   runner: "Q",
+  marker: "N",
   /** Only format 1 wrote these. They are still erased with their tenant. */
   rate: "R",
   pastUrl: "U",
@@ -45,12 +48,16 @@ function shardOf(randomKey: string, shards: number): number {
   return Number.parseInt(randomKey.slice(-2), 16) % shards;
 }
 
+function shardsOf(tenantId: string): number {
+  return isHighVolume(tenantId) ? HIGH_VOLUME_SHARDS : TENANT_SHARDS;
+}
+
 function sharded(prefix: string, tenantId: string, randomKey: string): string {
-  return `${prefix}#${tenantId}#${shardOf(randomKey, TENANT_SHARDS)}`;
+  return `${prefix}#${tenantId}#${shardOf(randomKey, shardsOf(tenantId))}`;
 }
 
 function allShards(prefix: string, tenantId: string): string[] {
-  return each(TENANT_SHARDS, (shard) => `${prefix}#${tenantId}#${shard}`);
+  return each(shardsOf(tenantId), (shard) => `${prefix}#${tenantId}#${shard}`);
 }
 
 /** Escaped, because `#` joins an id to the items beside it, and a range of keys ends at `~`. */
@@ -69,6 +76,7 @@ export const keys = {
     sk: key,
   }),
   runner: (tenantId: string, key: string): Key => ({ pk: `${PREFIX.runner}#${tenantId}`, sk: key }),
+  marker: (tenantId: string, key: string): Key => ({ pk: `${PREFIX.marker}#${tenantId}`, sk: key }),
   share: (tenantId: string): Key => ({ pk: `${PREFIX.runner}#${tenantId}`, sk: "share" }),
   pastUrl: (tenantId: string, key: string, urlVersion: number): Key => ({
     pk: `${PREFIX.pastUrl}#${tenantId}`,
@@ -142,6 +150,7 @@ export function partitionsOf(tenantId: string): string[] {
     "subscription",
     "tls",
     "runner",
+    "marker",
     "pastUrl",
     "rate",
     "idempotency",
@@ -169,6 +178,7 @@ const TIMER_KIND_OF: Record<string, Timer["kind"]> = {
   [PREFIX.webhook]: "webhook",
   [PREFIX.job]: "job",
   [PREFIX.runner]: "runner",
+  [PREFIX.marker]: "marker",
   [PREFIX.tls]: "certificate",
   [PREFIX.certificate]: "certificate",
 };

@@ -22,10 +22,9 @@ export function newRevision(): string {
   return randomHex(12);
 }
 
-export function unchangedSince(read: string | undefined, written: string): Condition {
-  return read === undefined
-    ? { expression: `${IS_NEW} OR ${IS_OWN_WRITE}`, values: { ":written": written } }
-    : { expression: `${IS_AS_READ} OR ${IS_OWN_WRITE}`, values: { ":read": read, ":written": written } };
+function unchangedSince(read: string | undefined, written: string): Condition {
+  const expression = `${read === undefined ? IS_NEW : IS_AS_READ} OR ${IS_OWN_WRITE}`;
+  return { expression, values: { ":read": read, ":written": written }, usually: { read } };
 }
 
 /** Stores `record` if nobody has written since it was read; one with no `rev` must be new. */
@@ -43,7 +42,8 @@ export async function swap<T extends { rev?: string }>(
 export function createOnce<T extends Key>(table: Table, item: T, now: number): Promise<boolean> {
   const rev = newRevision();
   const expression = `${IS_NEW} OR ${IS_OWN_WRITE} OR ${HAS_EXPIRED}`;
-  return table.put({ ...item, rev }, { expression, values: { ":written": rev, ":now": now } });
+  const values = { ":written": rev, ":now": now };
+  return table.put({ ...item, rev }, { expression, values, usually: { read: undefined } });
 }
 
 const MAX_ROUNDS = 40;

@@ -4,11 +4,12 @@ import {
   type Subscription,
   type SubscriptionRef,
   type SubscriptionStatus,
+  TOMBSTONE_KEPT_MS,
 } from "../model/subscription.ts";
 import { EVERYTHING } from "./expressions.ts";
 import { dueAttributes } from "./failing.ts";
 import { upgradeSubscription } from "./format-1.ts";
-import { fieldsOf } from "./items.ts";
+import { decodedOnce, fieldsOf } from "./items.ts";
 import { keys, tenantIdOf } from "./keys.ts";
 import { swap } from "./revisions.ts";
 import { STATE_INDEX } from "./schema.ts";
@@ -21,16 +22,20 @@ const STATUS_PARTITION = {
   format1: (status: SubscriptionStatus): string => `subscriptions#${status}`,
 };
 
+const fromItem = decodedOnce(
+  ({ dueAt, held, rule, ...fields }): Subscription =>
+    fields.load
+      ? { ...fieldsOf<Subscription>(fields), rule: rule && JSON.parse(rule as string) }
+      : upgradeSubscription(fields),
+);
+
 /** Tombstones too. */
 export async function readSubscriptionRecord(
   table: Table,
   ref: SubscriptionRef,
 ): Promise<Subscription | undefined> {
   const item = await table.get(keys.subscription(ref.tenantId, ref.key));
-  if (!item) return undefined;
-  const { dueAt, held, rule, ...fields } = item;
-  if (!item.load) return upgradeSubscription(fields);
-  return { ...fieldsOf<Subscription>(fields), rule: rule && JSON.parse(rule as string) };
+  return item && fromItem(item);
 }
 
 export async function readSubscription(
@@ -55,6 +60,15 @@ export function saveSubscription(
     ...dueAttributes(key, dueAtOf(next), failingRankOf(next)),
     ...(deleted ? {} : { state_pk: STATUS_PARTITION.current(status), state_sk: `${tenantKey}#${key}` }),
   }));
+}
+
+/** Those that a tenant has, or has had since `since`. */
+export async function listSubscriptionKeys(table: Table, tenantId: string, since: number): Promise<string[]> {
+  const partition = keys.subscription(tenantId, "").pk;
+  const items = await take(
+    table.query({ partition, ...EVERYTHING, pageSize: 100, only: ["sk", "expiresAt"] }),
+  );
+  return items.flatMap(({ sk, expiresAt }) => (Number(expiresAt) < since + TOMBSTONE_KEPT_MS ? [] : sk));
 }
 
 export interface Listed extends SubscriptionRef {

@@ -3,16 +3,23 @@ import pLimit from "p-limit";
 import { batcher } from "../async/batcher.ts";
 import { MAX_AWS_CALLS_AT_ONCE } from "../aws/clients.ts";
 import type { DynamoDb, Input, Operation, Output, Wire } from "../aws/dynamodb.ts";
-import { awsErrorName, callAws, Unavailable } from "../aws/fault.ts";
+import { awsErrorName, callAws, Refused, Unavailable } from "../aws/fault.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../model/time.ts";
 import { type Condition, conditionInput, type Query, queryInput } from "./expressions.ts";
 import { type Attributes, decodeItem, encodeItem, type Item, toAttributes } from "./items.ts";
 import type { Key } from "./keys.ts";
+import { type Statement, Statements } from "./statements.ts";
 
 const FIRST_BACKOFF_MS = 25;
 const MAX_BACKOFF_MS = SECOND_MS;
 
 type Client = Pick<DynamoDb, "send">;
+
+interface Put {
+  name: string;
+  item: Attributes;
+  read: string | undefined;
+}
 
 /** By client, which outlives an invocation. */
 const lastFailedAt = new WeakMap<Client, number>();
@@ -31,20 +38,27 @@ function conditionFailed(error: unknown): undefined {
 }
 
 /**
- * DynamoDB for one invocation. Reads of the table are consistent, and those made at the same moment share
- * a request. A failed condition is a result; any other failure is thrown.
+ * DynamoDB for one invocation. Reads of the table are consistent. Those made at the same moment share a request,
+ * and so do puts. A failed condition is a result; any other failure is thrown.
  */
 export class Table {
   private readonly limit = pLimit(MAX_AWS_CALLS_AT_ONCE);
-  readonly get = batcher((keys: Key[]) => this.getAll(keys), { maxSize: 100 });
+  private readonly getWithOthers = batcher((keys: Key[]) => this.getAll(keys), { maxSize: 100 });
+  /** Reads that have yet to be sent, by key. */
+  private readonly waiting = new Map<string, Promise<Item | undefined>>();
   readonly discard = batcher((keys: Key[]) => this.deleteAll(keys), { maxSize: 25 });
+  private readonly putWithOthers = batcher((puts: Put[]) => this.putAll(puts), { maxSize: 25 });
+  private readonly statements: Statements;
 
   constructor(
     private readonly client: Client,
     private readonly name: string,
     private readonly clock: Clock,
     private readonly deadlineAt = Number.POSITIVE_INFINITY,
-  ) {}
+    private readonly onThrottled?: () => void,
+  ) {
+    this.statements = new Statements(name);
+  }
 
   /** Whether this process has had a call fail for good in the last minute, and so has turned a caller away. */
   get failedLately(): boolean {
@@ -56,16 +70,28 @@ export class Table {
     return this.limit(() => {
       if (this.clock.now() > this.deadlineAt)
         throw new Unavailable(`${operation} was not started: out of time`);
-      return callAws(operation, () => this.client.send({ operation, input })).catch((error: unknown) => {
+      return callAws(operation, () =>
+        this.client.send({ operation, input, onThrottled: this.onThrottled }),
+      ).catch((error: unknown) => {
         if (error instanceof Unavailable) lastFailedAt.set(this.client, this.clock.now());
         throw error;
       });
     });
   }
 
+  /** Those who ask for an item at the same moment are given the same object. */
+  get(key: Key): Promise<Item | undefined> {
+    const name = nameOf(key);
+    const reading = this.waiting.get(name) ?? this.getWithOthers(key);
+    this.waiting.set(name, reading);
+    return reading;
+  }
+
   private async getAll(keys: Key[]): Promise<(Item | undefined)[]> {
-    const unique = [...new Map(keys.map((key) => [nameOf(key), keyAttributes(key)])).values()];
-    const found = unique.length === 1 ? await this.getOne(unique[0]) : await this.getMany(unique);
+    this.waiting.clear();
+    const wanted = keys.map(keyAttributes);
+    const found = wanted.length === 1 ? await this.getOne(wanted[0]) : await this.getMany(wanted);
+    for (const item of found) this.statements.note(item);
     const items = new Map(found.map(decodeItem).map((item) => [nameOf(item), item]));
     return keys.map((key) => items.get(nameOf(key)));
   }
@@ -113,8 +139,32 @@ export class Table {
     return keys.map(() => undefined);
   }
 
+  /** Says which have been stored. A batch may name an item only once, and a batch of one would save nothing. */
+  private async putAll(puts: Put[]): Promise<boolean[]> {
+    const batch = new Map<string, { put: Put; statement: Statement }>();
+    for (const put of puts.length > 1 ? puts : []) {
+      const statement = !batch.has(put.name) && this.statements.put(put.item, put.read);
+      if (statement) batch.set(put.name, { put, statement });
+    }
+    if (batch.size < 2) return puts.map(() => false);
+    const sent = [...batch.values()];
+    const input = { Statements: sent.map(({ statement }) => statement) };
+    const { Responses = [] } = await this.call("BatchExecuteStatement", input).catch((error: unknown) => {
+      // A policy of the account may forbid PartiQL.
+      if (error instanceof Refused) return { Responses: [] };
+      throw error;
+    });
+    const stored = new Set(Responses.map((response, index) => !response.Error && sent[index]?.put));
+    return puts.map((put) => stored.has(put));
+  }
+
+  /** Whatever a batch has not stored, for any reason, is put by itself, and there its whole condition decides. */
   async put<T extends Key>(item: T, condition?: Condition): Promise<boolean> {
-    const input = { TableName: this.name, Item: encodeItem(item), ...conditionInput(condition) };
+    const Item = encodeItem(item);
+    const usual = condition?.usually && { name: nameOf(item), item: Item, read: condition.usually.read };
+    this.statements.note(Item);
+    if (usual && (await this.putWithOthers(usual))) return true;
+    const input = { TableName: this.name, Item, ...conditionInput(condition) };
     return (await this.call("PutItem", input).catch(conditionFailed)) !== undefined;
   }
 

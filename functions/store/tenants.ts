@@ -2,7 +2,7 @@ import type { RoutingRule } from "../model/routing.ts";
 import { type RuleEntry, UNMOVED } from "../model/rule-copies.ts";
 import { PLATFORM_ID, PLATFORM_TENANT, type Tenant } from "../model/tenant.ts";
 import type { Condition } from "./expressions.ts";
-import { fieldsOf, type Item } from "./items.ts";
+import { decodedOnce, fieldsOf } from "./items.ts";
 import { type Key, keys, TENANT_DIRECTORY } from "./keys.ts";
 import { newRevision, revise, swap } from "./revisions.ts";
 import type { Table } from "./table.ts";
@@ -27,10 +27,10 @@ function entryOf(stored: StoredEntry | Format1Entry): RuleEntry {
   return { subscriptionKey, version: UNMOVED, rule };
 }
 
-function fromItem(item: Item): Tenant {
+const fromItem = decodedOnce((item): Tenant => {
   const { space, routes, ...fields } = fieldsOf<TenantItem>(item);
   return { ...fields, id: space, rules: routes.map(entryOf) };
-}
+});
 
 function toItem({ id, rules, ...fields }: Tenant): TenantItem & Key {
   const routes = rules.map((entry) => ({ ...entry, rule: JSON.stringify(entry.rule) }));

@@ -11,7 +11,8 @@ import type { Table } from "./table.ts";
 export const QUEUED_GROUPS = ["held", "blocked"] as const;
 export const OPEN_GROUPS = ["waiting", ...QUEUED_GROUPS] as const;
 export const FAILED_GROUPS = ["failed", "recovered", "cancelled"] as const;
-export type UnsentGroup = (typeof OPEN_GROUPS | typeof FAILED_GROUPS)[number];
+export const ALL_GROUPS = [...OPEN_GROUPS, ...FAILED_GROUPS] as const;
+export type UnsentGroup = (typeof ALL_GROUPS)[number];
 
 export interface Unsent extends Counted {
   group: UnsentGroup;
@@ -30,6 +31,7 @@ export function unsentKey(group: UnsentGroup, id: string, outstanding: boolean |
 }
 
 function outstandingIn(group: UnsentGroup, key: string): boolean | undefined {
+  if (group === "recovered" || group === "cancelled") return false;
   return key.endsWith("#-") ? false : key.endsWith("#+") || group !== "failed" || undefined;
 }
 
@@ -43,8 +45,8 @@ export interface UnsentScan {
   expect: number;
 }
 
-/** In order of creation. The index lags, so these are candidates: the row itself decides. */
-export function scanUnsent(table: Table, scan: UnsentScan): AsyncGenerator<Unsent> {
+/** In order of creation, each once. The index lags, so these are candidates: the row itself decides. */
+export async function* scanUnsent(table: Table, scan: UnsentScan): AsyncGenerator<Unsent> {
   const { tenantId, range, newestFirst } = scan;
   async function* shard(
     subscriptionKey: string,
@@ -78,7 +80,12 @@ export function scanUnsent(table: Table, scan: UnsentScan): AsyncGenerator<Unsen
       partitions.map((partition) => shard(subscriptionKey, group, partition, pageSize)),
     );
   });
-  return mergeById(streams, newestFirst);
+  let lastId = "";
+  for await (const row of mergeById(streams, newestFirst)) {
+    // A lagging index can show one webhook in two places.
+    if (row.id !== lastId) yield row;
+    lastId = row.id;
+  }
 }
 
 /** One subscription's candidates, from the id `from` on. */

@@ -25,6 +25,7 @@ import { type UnsentGroup, unsentKey } from "./unsent.ts";
  *                                     state index   due index
  *   first attempt, inside a request   -             swept, at the lease's end
  *   ... of a replay                   waiting       the same
+ *   ... in a marked minute            -             -   (the minute's marker is swept)
  *   queued since its creation         held          -   (its id tells when its hold ends)
  *   queued later                      held          the endpoint's own, at the hold's end
  *   ... behind another of its key     blocked       as either of those
@@ -74,7 +75,7 @@ function stateFields(webhook: Webhook): Omit<StateFields, "status"> {
   }
   const leaseUntil = state.kind === "sending" ? state.leaseUntil : undefined;
   const idle = state.kind === "sending" ? state.from : state;
-  if (idle.kind === "new") return { leaseUntil, fresh: true, dueAt: leaseUntil };
+  if (idle.kind === "new") return { leaseUntil, fresh: true, dueAt: idle.marked ? undefined : leaseUntil };
   if (idle.kind === "retrying") {
     return {
       leaseUntil,
@@ -119,6 +120,7 @@ export function toItem(webhook: Webhook): Key {
 }
 
 function idleState(id: string, { status, fresh, held, retrying, dueAt, notBefore }: StateFields): Idle {
+  // Never `marked`: the marker may be gone by the time of another lease.
   if (fresh) return { kind: "new" };
   if (dueAt === undefined) return { kind: "queued", since: createdAtOf(id) };
   if (retrying || status === "pending_shipment") return { kind: "retrying", retryAt: dueAt, notBefore };

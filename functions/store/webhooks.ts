@@ -1,6 +1,6 @@
 import type { IdRange } from "../model/ids.ts";
 import { isOutstanding } from "../model/outstanding.ts";
-import type { Counted, WebhookFilter } from "../model/tally.ts";
+import type { CountedRow, WebhookFilter } from "../model/tally.ts";
 import { bodyExtension, idleStateOf, type Webhook } from "../model/webhook.ts";
 import { keepEvent } from "./events.ts";
 import { fieldsOf, type Item } from "./items.ts";
@@ -78,7 +78,7 @@ export function removeWebhook(table: Table, { tenantId, id }: Webhook): Promise<
 export interface Scan {
   tenantId: string;
   range: IdRange;
-  filter?: WebhookFilter;
+  filter?: WebhookFilter & { fresh?: true };
   newestFirst?: boolean;
   /** About how many rows the caller will read. */
   expect: number;
@@ -111,12 +111,17 @@ export function scanWebhooks(table: Table, scan: Scan): AsyncGenerator<Webhook> 
   return scanRows(table, scan, (item) => fromItem(item, scan.tenantId));
 }
 
-export interface CountedRow extends Counted, Pick<Webhook, "keepUntil" | "expiresAt"> {
-  /** In its first attempt, and so not in the state index although it is open. */
-  fresh?: true;
+/** Those in their first attempt, whether it is under way or was cut short. Every row of the range is billed. */
+export function findFirstAttempts(
+  table: Table,
+  tenantId: string,
+  range: IdRange,
+): AsyncGenerator<{ tenantId: string; id: string }> {
+  const scan = { tenantId, range, filter: { fresh: true }, expect: Number.POSITIVE_INFINITY } as const;
+  return scanRows(table, scan, ({ sk: id }) => ({ tenantId, id }), ["sk", "status"]);
 }
 
-/** The same rows, with only what it takes to count them. */
+/** A tenant's rows, with only what it takes to count them. */
 export function scanForCounting(table: Table, scan: Scan): AsyncGenerator<CountedRow> {
   const only = ["sk", "subscriptionKey", "eventType", "status", "fresh", "keepUntil", "expiresAt"];
   return scanRows(table, scan, (item) => ({ ...fieldsOf<CountedRow>(item), id: item.sk }), only);

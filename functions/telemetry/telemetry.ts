@@ -8,6 +8,7 @@ export type LogFields = Record<string, string | number | boolean | undefined>;
 export class Telemetry {
   /** Who asked, for the audit log. */
   actor = "reknock";
+  private wasThrottled = false;
   private readonly totals = new Map<MetricName, number>();
 
   constructor(
@@ -37,6 +38,14 @@ export class Telemetry {
         .find((line) => line.startsWith("    at "))
         ?.trim(),
     });
+  }
+
+  /** The table's first throttle in an invocation. It counts as a fault so that it needs no alarm of its own. */
+  throttled(): void {
+    if (this.wasThrottled) return;
+    this.wasThrottled = true;
+    this.count(METRICS.faults);
+    this.log("throttled", {});
   }
 
   flush(): void {

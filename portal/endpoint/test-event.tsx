@@ -45,7 +45,9 @@ export const goesAlike = (one: Endpoint, other: Endpoint): boolean =>
 /** The test that the API made when this address was saved, if it made one. */
 export async function latestTest(endpoint: Endpoint): Promise<TestOutcome | undefined> {
   const { subscription_key } = endpoint;
-  const [webhook] = (await listWebhooks({ subscription_key, event_type: "ping", page_size: "1" })).data;
+  const [webhook] = (
+    await listWebhooks({ subscription_key, event_type: "ping", page_size: "1", include_totals: "false" })
+  ).data;
   const outcome = webhook && (await outcomeOf(endpoint, webhook));
   return outcome?.attempt?.url === addressOf(endpoint) ? outcome : undefined;
 }

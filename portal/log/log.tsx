@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Endpoint } from "../api.ts";
-import { gapForRows, LIVE_MS, useResource } from "../hooks.ts";
+import { LIVE_MS, useResource } from "../hooks.ts";
 import { useKeptPlace } from "../place.ts";
 import { t } from "../preferences.ts";
 import { currentPage, here } from "../router.ts";
@@ -10,7 +10,7 @@ import { Loaded } from "../ui/notices.tsx";
 import { FilterForm } from "./filter-form.tsx";
 import { filtersOf, NO_FILTERS } from "./filters.ts";
 import { currentPosition, FIRST_PAGE, Pager } from "./pager.tsx";
-import { loadRows } from "./rows.ts";
+import { loadRows, type Rows } from "./rows.ts";
 import { LogTable } from "./table.tsx";
 
 interface LogProps {
@@ -28,9 +28,8 @@ export function Log({ endpoints, subscriptionKey }: LogProps): VNode {
   const { page } = position;
   const rows = useResource(
     JSON.stringify([filters, position]),
-    () => loadRows(filters, position, subscriptionKey),
-    // Their total takes reading them all, and is missing if there were too many.
-    outstanding ? ({ total }) => gapForRows(total ?? Number.POSITIVE_INFINITY, LIVE_MS) : LIVE_MS,
+    (before?: Rows) => loadRows(filters, position, subscriptionKey, before),
+    LIVE_MS,
   );
   useKeptPlace(!!rows.data);
   const knownTypes = useRef(new Set<string>()).current;

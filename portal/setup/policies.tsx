@@ -18,7 +18,8 @@ export const ARN_EXAMPLES = {
 const readDestinations = (target_arn?: string): Promise<Destinations> =>
   get("/v1/destinations", { target_arn });
 
-export const useDestinations = (): Resource<Destinations> => useResource("destinations", readDestinations);
+export const useDestinations = (): Resource<Destinations> =>
+  useResource("destinations", () => readDestinations());
 
 const WHOLE_ARN = /^arn:[\w-]+:\w+:[\w-]+:\d{12}:\S+$/;
 

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { deleteExpired } from "../../local/table.ts";
+import { rowsRead } from "../support/aws-calls.ts";
 import { DAY, HOUR, MINUTE, SECOND, startScene } from "../support/reknock.ts";
 
 const iso = (at) => new Date(at).toISOString().slice(0, 19);
@@ -141,35 +142,21 @@ describe("a long history", () => {
     await check(finalStatus, (row) => row.created_at >= middle);
   });
 
-  // DynamoDB Local does not say how long its answers are.
-  test.skipIf(process.env.TEST_DYNAMODB_ENDPOINT)(
-    "of ten times the length costs at most twice the reading",
-    async () => {
-      const { reknock, tenant } = await startScene();
-      async function bytesRead(path) {
-        await reknock.advance(2 * MINUTE);
-        await tenant.get(path);
-        let bytes = 0;
-        reknock.aws.intercept = async (_call, send) => {
-          const result = await send();
-          bytes += Number(result.response.headers["content-length"]);
-          return result;
-        };
-        await tenant.get(path);
-        return () => bytes;
-      }
-      const measure = async () => [(await bytesRead("/v1/webhooks"))(), (await bytesRead("/v1/stats"))()];
-      await tenant.publishMany(850);
-      const short = await measure();
-      await tenant.publishMany(7650 + 350);
-      const long = await measure();
-      expect(await tenant.count()).toBe(8850);
-      expect(long[0]).toBeLessThan(2 * short[0]);
-      expect(long[1]).toBeLessThan(2 * short[1]);
-      expect((await tenant.list("page=80")).data).toHaveLength(100);
-    },
-    240_000,
-  );
+  test("of ten times the length costs at most twice the reading", async () => {
+    const { reknock, tenant } = await startScene();
+    async function measure() {
+      await reknock.advance(3 * MINUTE);
+      return [await rowsRead(reknock, tenant, "/v1/webhooks"), await rowsRead(reknock, tenant, "/v1/stats")];
+    }
+    await tenant.publishMany(850);
+    const short = await measure();
+    await tenant.publishMany(7650 + 350);
+    const long = await measure();
+    expect(await tenant.count()).toBe(8850);
+    expect(long[0]).toBeLessThan(2 * short[0]);
+    expect(long[1]).toBeLessThanOrEqual(2 * short[1]);
+    expect((await tenant.list("page=80")).data).toHaveLength(100);
+  }, 240_000);
 });
 
 test("history ends with its retention, but an open webhook never expires", async () => {

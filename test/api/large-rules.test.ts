@@ -81,7 +81,7 @@ test("a full tenant of format 1 keeps its rules, and shrinks at its first publis
   expect(before[5].filter).toEqual({ "event_data.n": largeRule("5").filter.n });
 
   expect(await publish(5)).toMatchObject({ reached: [5], isTenantSmall: true });
-  await publish(5);
+  await publish(4);
   expect(await publish(6)).toEqual(little(6));
   expect((await tenant.get("/v1/webhook-subscriptions")).body.data).toEqual(before);
   const changed = await tenant.patch(

@@ -24,7 +24,7 @@ test.for(["get", "discard"])(
   "%s asks again for unprocessed keys, after ever longer waits",
   async (method) => {
     const { table, sentAt } = throttledTable();
-    const results = await Promise.all(KEYS.map(table[method]));
+    const results = await Promise.all(KEYS.map((key) => table[method](key)));
     expect(results).toEqual(KEYS.map((key) => (method === "get" ? key : undefined)));
     const waits = sentAt.slice(1).map((at, index) => at - sentAt[index]);
     expect(waits).toEqual([25, 50, 100, 200, 400, 800, 1000, 1000, 1000]);
@@ -33,6 +33,6 @@ test.for(["get", "discard"])(
 
 test("it stops asking when the invocation is out of time", async () => {
   const { table, sentAt } = throttledTable(100);
-  await expect(Promise.all(KEYS.map(table.get))).rejects.toThrow("out of time");
+  await expect(Promise.all(KEYS.map((key) => table.get(key)))).rejects.toThrow("out of time");
   expect(sentAt).toEqual([0, 25, 75]);
 });

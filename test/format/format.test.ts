@@ -50,9 +50,12 @@ describe.each(readdirSync(SAMPLES))("format %s", (version) => {
   }
 
   async function expectOpenWorkDone({ reknock, receiver }) {
-    const { body } = await reknock.admin.get("/v1/stats?tenant_key=acme");
-    expect(body.totals).toMatchObject({ on_queue: 0, pending_shipment: 0 });
-    expect(receiver.events.map(({ id }) => id).sort()).toEqual([
+    for (const tenant of ["acme", "busy"]) {
+      const { body } = await reknock.admin.get(`/v1/stats?tenant_key=${tenant}`);
+      expect(body.totals).toMatchObject({ on_queue: 0, pending_shipment: 0 });
+    }
+    const events = receiver.events.filter(({ headers }) => headers["reknock-tenant"] !== "busy");
+    expect(events.map(({ id }) => id).sort()).toEqual([
       "6F9619FF-8B86-4011-B42D-00C04FC964FF",
       "failed",
       "held",

@@ -9,11 +9,20 @@ import { openFolder, putItems, toLine } from "./sample.ts";
 
 /** Sends 500 webhooks and has them tallied. The sample leaves them out, so its stats can only come from the tally. */
 async function tallyMany(reknock, receiver) {
+  await reknock.admin.put("/v1/tenants/busy", { high_volume: true });
   const busy = await reknock.tenant("busy");
   await Promise.all(Array.from({ length: 5 }, () => busy.subscribe(receiver)));
   await busy.publishMany(100, (index) => ({ event_id: `bulk-${index}` }));
   await reknock.advance(5 * MINUTE);
-  await busy.get("/v1/stats");
+  return busy;
+}
+
+/** Leaves first attempts that only their minute's marker leads to. */
+async function cutShortInMarkedMinute(reknock, busy) {
+  await busy.publishMany(4);
+  const mend = reknock.aws.breakWhen(({ service, input }) => service === "sqs" || input.Item?.success);
+  await busy.publish();
+  mend();
 }
 
 /** A publish dies after storing its event, and is completed so much later that its webhook moves to a new id. */
@@ -30,7 +39,7 @@ async function publishInTwoGoes(reknock, acme) {
 export async function recordSample() {
   const reknock = await startReknock();
   const receiver = await reknock.receiver(({ path }) => (path.endsWith("/down") ? 503 : 200));
-  await tallyMany(reknock, receiver);
+  const busy = await tallyMany(reknock, receiver);
   const optionPaths = await useEveryOption(reknock, receiver);
   const acme = await reknock.tenant();
   const subscribe = (type, path, fields) =>
@@ -63,6 +72,7 @@ export async function recordSample() {
   await reknock.admin.post("/v1/tenants/acme/portal-links", { read_only: true, actor: "sample" });
   const revoked = (await reknock.admin.post("/v1/publish-tokens")).body;
   await reknock.admin.delete(`/v1/publish-tokens/${revoked.token_id}`);
+  await cutShortInMarkedMinute(reknock, busy);
 
   const answers = {};
   for (const path of [

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { STACK } from "../../bench/cost/fixed.ts";
-import { TABLE_SCHEMA } from "../../functions/store/schema.ts";
 import { MINUTE, startScene } from "../support/reknock.ts";
 import { alarmsAfter, metricId } from "./support/cloudwatch.ts";
 import { synth } from "./support/synth.ts";
@@ -13,24 +12,11 @@ const own = (name) => metricId("Reknock", name, { Instance: stack.functions.api.
 const lambda = (name, metric) => metricId("AWS/Lambda", metric, { FunctionName: stack.functions[name].Ref });
 const queue = (name, metric) =>
   metricId("AWS/SQS", metric, { QueueName: stack.one("SQS::Queue", `${name}[0-9A-F]{8}$`).QueueName });
-const table = (metric, index) =>
-  metricId("AWS/DynamoDB", metric, {
-    TableName: stack.one("DynamoDB::Table").Ref,
-    ...(index && { GlobalSecondaryIndexName: index }),
-  });
 const API_5XX = metricId("AWS/ApiGateway", "5xx", { ApiId: stack.one("ApiGatewayV2::Api").Ref });
 const OVERDUE = own("OldestOverdueSeconds");
 const DEPTH = "ApproximateNumberOfMessagesVisible";
 const AGE = "ApproximateAgeOfOldestMessage";
 const HEALTHY = { [OVERDUE]: 0 };
-
-const throttledTable = [undefined, ...TABLE_SCHEMA.indexes.map(({ name }) => name)].flatMap((index) =>
-  ["Read", "Write"].map((kind) => [
-    `${kind}s of ${index ? `the ${index} index` : "the table"} are throttled`,
-    { [table(`${kind}ThrottleEvents`, index)]: 1 },
-    ["throttles"],
-  ]),
-);
 
 test.for([
   ["nothing is wrong", {}, []],
@@ -61,7 +47,6 @@ test.for([
     { [OVERDUE]: undefined },
     ["sweeper-stopped"],
   ],
-  ...throttledTable,
 ])("%s", ([, datapoints, expected]) => {
   expect(alarmsAfter(stack, Array(3).fill({ ...HEALTHY, ...datapoints }))).toEqual(expected);
 });
@@ -69,7 +54,7 @@ test.for([
 test("one crash, throttle, fault or lost timer wakes nobody", () => {
   const blip = {
     [lambda("ingest", "Errors")]: 1,
-    [table("ReadThrottleEvents")]: 1,
+    [lambda("api", "Throttles")]: 1,
     [own("Faults")]: 1,
     [OVERDUE]: 299,
   };
@@ -102,6 +87,18 @@ async function alarmsWhen(harm) {
 const breaking = (matches) => (reknock) => reknock.aws.breakWhen(matches);
 const isTimer = ({ input }) => input.Entries !== undefined;
 
+/** The SDK's second try always succeeds. */
+function throttlingOnce({ aws }) {
+  const tried = new Set();
+  const body = Buffer.from('{"__type":"ThrottlingException"}');
+  aws.intercept = (call, send) => {
+    const name = JSON.stringify(call.input);
+    if (call.operation !== "PutItem" || tried.has(name)) return send();
+    tried.add(name);
+    return { response: { statusCode: 400, headers: {}, body } };
+  };
+}
+
 function losingTimers({ standIns }) {
   for (const name of ["timers", "bulk"]) standIns.queues[name].send = () => ({ id: "lost" });
 }
@@ -114,6 +111,7 @@ test.for([
     ["sweeper-stopped", "faults"],
   ],
   ["the table takes no writes", breaking(({ operation }) => operation === "PutItem"), ["faults"]],
+  ["the table throttles, and no caller notices", throttlingOnce, ["faults"]],
   ["no secret can be read", breaking(({ service }) => service === "secretsmanager"), ["faults"]],
   ["no timer can be sent", breaking(isTimer), ["faults"]],
   ["timers are sent, and never reach the worker", losingTimers, ["overdue-webhooks"]],

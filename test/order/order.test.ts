@@ -201,21 +201,22 @@ test.each([
   },
 );
 
-test("a batch keeps its order whichever of its reads is answered first", async () => {
-  const { reknock, publishEach, delivered } = await startOrdered();
-  // A process's first publish also reads whether types are enforced, so these reads do not fit one request.
-  let release;
-  const lastRead = new Promise((resolve) => {
-    release = resolve;
+test("a batch keeps its order, in delivery and in the history, though its first event takes longest to check", async () => {
+  const { reknock, admin, tenant, delivered } = await startOrdered();
+  await admin.put("/v1/event-types/strict", {
+    description: "Strict",
+    schema: { type: "object" },
+    enforce: true,
   });
-  reknock.aws.intercept = async ({ operation, input }, send) => {
-    if (!JSON.stringify(input).includes('"T#acme"')) return send();
-    if (operation === "GetItem") return send().finally(release);
-    return lastRead.then(send);
-  };
-  await publishEach(numbered(100), KEY);
+  const ids = numbered(5);
+  await tenant.publishMany(5, (index) => ({
+    event_id: ids[index],
+    ...(index === 0 && { event_type: "strict" }),
+    ...KEY,
+  }));
   await reknock.advance(MINUTE);
-  expect(delivered()).toEqual(numbered(100));
+  expect(delivered()).toEqual(ids);
+  expect((await tenant.list()).data.map(({ event_id }) => event_id).reverse()).toEqual(ids);
 });
 
 test("an event that takes the id of a refused one keeps its place in the batch", async () => {

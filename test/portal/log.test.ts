@@ -191,3 +191,15 @@ browserTest("on a phone, in Portuguese, words and ids are whole and Tab reaches 
     expect(await page.locator("td.event small").evaluateAll(cut)).toBe(0);
   }
 });
+
+browserTest("the log's own refreshes bring new rows, and do not ask for a total again so soon", async () => {
+  const { reknock, tenant, subscription, publishOne } = await startScene();
+  await tenant.publishMany(60);
+  const page = await openPortal(reknock, endpointPage(subscription));
+  await page.sees("Showing 50 of 60");
+  const refresh = page.waitForRequest((request) => request.url().includes("/v1/webhooks?"));
+  await publishOne({ event_id: "newest" });
+  expect(new URL((await refresh).url()).searchParams.get("include_totals")).toBe("false");
+  await soon(async () => (await idsOn(page))[0]).toBe("newest");
+  await page.sees("Showing 50 of 60");
+});

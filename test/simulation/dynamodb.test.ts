@@ -15,6 +15,7 @@ const sorted = (items) => items?.toSorted((a, b) => (a.pk.S + a.sk.S).localeComp
 
 /** What the store looks at. A batch has no order, and nor have entries of an index that share a key. */
 function essence(input, { Item, Items, Responses, Attributes, LastEvaluatedKey }) {
+  if (input.Statements) return Responses.map((response) => response.Error?.Code);
   const items = Responses
     ? sorted(Object.values(Responses)[0])
     : input.IndexName === "due"
@@ -42,6 +43,7 @@ test("the simulated table answers the product's own requests as dynalite does", 
     "GetItem",
     "BatchGetItem",
     "BatchWriteItem",
+    "BatchExecuteStatement",
     "Query",
     "refusal",
   ];
@@ -54,7 +56,7 @@ test("the simulated table answers the product's own requests as dynalite does", 
     await ensureTable(client, TableName);
     const simulated = new DynamoDb();
     for (const { operation, input: sent } of requests) {
-      const recorded = fromLine(JSON.stringify(sent));
+      const recorded = fromLine(JSON.stringify(sent).replaceAll('\\"simulated\\"', `\\"${TableName}\\"`));
       const input = recorded.RequestItems
         ? { RequestItems: { [TableName]: Object.values(recorded.RequestItems)[0] } }
         : { ...recorded, TableName };

@@ -124,9 +124,9 @@ test("recover replays a dead letter that the index showed late, and none that di
       : send();
   const { job_key } = (await tenant.post(`${subscription.path}/recover`, { since: "2020-01-01" })).body;
   await reknock.advance(12 * SECOND);
-  expect(await tenant.count("status=failed")).toBe(2);
 
   reknock.aws.intercept = (_call, send) => send();
+  expect(await tenant.count("status=failed")).toBe(2);
   receiver.answerWith(200);
   await reknock.advance(HOUR);
   expect((await tenant.list("status=sent")).data).toMatchObject([{ replay_of: dead.webhook_key }]);

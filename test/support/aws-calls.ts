@@ -1,5 +1,7 @@
+import { text } from "node:stream/consumers";
 import { NodeHttpHandler } from "@smithy/node-http-handler";
 import { inject } from "vitest";
+import { writeOf } from "../../local/statements.ts";
 import { refusalsOf } from "../infra/support/iam.ts";
 
 function describe(service, { method, headers, body }) {
@@ -11,6 +13,28 @@ function describe(service, { method, headers, body }) {
     operation: headers["x-amz-target"]?.split(".")[1] ?? "CreateSchedule",
     input: JSON.parse(typeof body === "string" ? body : new TextDecoder().decode(body)),
   };
+}
+
+const PASS = (_call, send) => send();
+
+const answer = (statusCode, body) => ({
+  response: { statusCode, headers: {}, body: Buffer.from(JSON.stringify(body)) },
+});
+
+/** Shows each statement of a batch to `intercept` as the put that it stands for. One that is broken fails alone. */
+async function byStatement(call, intercept, sendInput) {
+  const outcomeOf = async (statement) => {
+    const put = { ...call, operation: "PutItem", input: { Item: writeOf(statement).item } };
+    const { response } = await intercept(put, async () => {
+      const { body } = (await sendInput({ Statements: [statement] })).response;
+      return answer(JSON.parse(await text(body)).Responses[0].Error ? 400 : 200, {});
+    });
+    if (response.statusCode !== 200) throw new Error("not stored");
+    return {};
+  };
+  const failed = () => ({ Error: { Code: "InternalServerError" } });
+  const Responses = await Promise.all(call.input.Statements.map((one) => outcomeOf(one).catch(failed)));
+  return answer(200, { Responses });
 }
 
 /**
@@ -31,7 +55,7 @@ export function watchAwsCalls({ withOptions = false } = {}) {
   }
   const watcher = {
     calls: [],
-    intercept: (_call, send) => send(),
+    intercept: PASS,
     reset() {
       watcher.calls.length = 0;
     },
@@ -39,7 +63,7 @@ export function watchAwsCalls({ withOptions = false } = {}) {
     breakWhen(matches) {
       watcher.intercept = (call, send) => (matches(call) ? Promise.reject(new Error("unreachable")) : send());
       return () => {
-        watcher.intercept = (_call, send) => send();
+        watcher.intercept = PASS;
       };
     },
     clientConfig: (from, service) => ({
@@ -60,7 +84,14 @@ export function watchAwsCalls({ withOptions = false } = {}) {
           };
           for (const refusal of refusalsOf(call, deployed[from])) refusals.add(refusal);
           if (watcher.calls.push(call) > 5000) watcher.calls.splice(0, 4000);
+          const sendInput = (part) => {
+            const body = JSON.stringify(part);
+            const headers = { ...request.headers, "Content-Length": Buffer.byteLength(body) };
+            return send({ ...request, headers, body }, options);
+          };
           try {
+            if (input.Statements && watcher.intercept !== PASS)
+              return await byStatement(call, watcher.intercept, sendInput);
             return await watcher.intercept(call, () => send(request, options));
           } finally {
             call.done = true;
@@ -77,4 +108,20 @@ export function watchAwsCalls({ withOptions = false } = {}) {
     },
   };
   return watcher;
+}
+
+/** The items and index entries that the table reads to answer a GET, whether or not a filter then drops them. */
+export async function rowsRead({ aws }, caller, path) {
+  let rows = 0;
+  aws.intercept = async ({ service }, send) => {
+    const { response } = await send();
+    if (service !== "dynamodb") return { response };
+    const output = JSON.parse(await text(response.body));
+    rows +=
+      output.ScannedCount ?? [Object.values(output.Responses ?? {})[0] ?? output.Item ?? []].flat().length;
+    return answer(response.statusCode, output);
+  };
+  await caller.get(path);
+  aws.intercept = PASS;
+  return rows;
 }

@@ -1,7 +1,13 @@
 import * as z from "zod";
 import { nextCursor, pause, time } from "./fields.ts";
 
-const tenant = z.object({ tenant_key: z.string(), name: z.string().nullable(), ...pause, created_at: time });
+const tenant = z.object({
+  tenant_key: z.string(),
+  name: z.string().nullable(),
+  high_volume: z.boolean(),
+  ...pause,
+  created_at: time,
+});
 const token = z.object({ token_id: z.string(), created_at: time });
 const link = { url: z.string(), token: z.string(), expires_at: time, read_only: z.boolean() };
 

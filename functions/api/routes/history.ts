@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { together } from "../../async/together.ts";
-import { unlessOutOfTime } from "../../history/count.ts";
-import { listFromCursor, listPage, type Page } from "../../history/list.ts";
+import { listWebhooks, type Page } from "../../history/list.ts";
 import { listOutstanding } from "../../history/outstanding.ts";
 import { countStats, type Stats } from "../../history/stats.ts";
+import { unlessOutOfTime } from "../../history/time-limit.ts";
 import { ALL_IDS, intersect } from "../../model/ids.ts";
 import { addCounts, noCounts } from "../../model/tally.ts";
 import { subscriptionKeysOf, type Tenant } from "../../model/tenant.ts";
@@ -140,10 +140,13 @@ export const historyRoutes: Route[] = [
       page_size: wholeNumber(1, MAX_PAGE_SIZE).optional(),
       cursor: z.string().max(1024).optional(),
       include_data: flag.optional(),
+      include_totals: flag
+        .optional()
+        .describe("With false, the totals are null, and nothing is read to count them."),
     }),
     answers: { 200: "WebhookList" },
     async handle(call, request) {
-      const { page, cursor, ...given } = request.query;
+      const { page, cursor, include_totals = true, ...given } = request.query;
       if (cursor && page) throw invalid("page", "cannot be used together with cursor");
       const { query, beforeId } = cursor ? resumeList(cursor, given) : { query: given, beforeId: ALL_IDS.to };
       const size = query.page_size ?? MAX_PAGE_SIZE;
@@ -159,12 +162,14 @@ export const historyRoutes: Route[] = [
           subscriptionKey: query.subscription_key,
         },
         tenantId: tenant.id,
+        skip: ((page ?? 1) - 1) * size,
         size,
+        withTotal: include_totals && !cursor,
       };
       const pageNumber = cursor ? null : (page ?? 1);
       const found = query.outstanding
-        ? await counted(call, tenant, listOutstanding(call, listing, subscriptionKeysOf(tenant), pageNumber))
-        : await (pageNumber === null ? listFromCursor(call, listing) : listPage(call, listing, pageNumber));
+        ? await counted(call, tenant, listOutstanding(call, listing, subscriptionKeysOf(tenant)))
+        : await listWebhooks(call, listing);
       const rows = await renderRows(call, found.webhooks, query.include_data ?? true);
       return pageReply(found, rows, { gateway: request.gateway, query, size, pageNumber });
     },

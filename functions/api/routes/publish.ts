@@ -27,9 +27,8 @@ async function resultOf(
   urgency: Urgency,
   after?: Promise<Result>,
 ): Promise<Result> {
-  const findTenant = after && (() => after.then(() => requireAddressee(call, entry)));
   try {
-    return await publishedView(call, entry.tenantKey, await accept(call, entry, urgency, findTenant));
+    return await publishedView(call, entry.tenantKey, await accept(call, entry, urgency, { after }));
   } catch (error) {
     return { error: asApiError(call, "publish", error).body };
   }
@@ -46,12 +45,7 @@ function publishAll(
     entries.map((entry, index) => {
       if (entry instanceof ApiError) return { error: entry.body };
       const name = `${entry.tenantKey} ${canonicalKey(entry.publication.id ?? `#${index}`)}`;
-      const earlier = latest.get(name);
-      // Keeping its place while it waits would hold up those behind it, which is right only for those of its key.
-      const result =
-        earlier && entry.publication.orderingKey === undefined
-          ? earlier.then(() => resultOf(call, entry, urgency))
-          : resultOf(call, entry, urgency, earlier);
+      const result = resultOf(call, entry, urgency, latest.get(name));
       latest.set(name, result);
       return result;
     }),
@@ -74,7 +68,7 @@ export const publishRoutes: Route[] = [
     },
     async handle(call, { gateway, body: { tenant, addressed } }) {
       const urgency = urgencyOf(gateway);
-      const published = await accept(call, addressed, urgency, async () => tenant);
+      const published = await accept(call, addressed, urgency, { tenant });
       const status = published.result === "repeated" ? 200 : urgency === "deferred" ? 202 : 201;
       return { ...json(status, await publishedView(call, tenant.key, published)), headers: applied(urgency) };
     },

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { invalid } from "../../requests/errors.ts";
 import {
   decodePosition,
   directoryPage,
@@ -44,15 +45,19 @@ export const tenantRoutes: Route[] = [
     method: "PUT",
     operationId: "putTenant",
     summary: "Create or rename a tenant",
-    body: z.strictObject({ name: z.string().trim().max(256).nullish() }),
+    body: z.strictObject({
+      name: z.string().trim().max(256).nullish(),
+      high_volume: z
+        .boolean()
+        .optional()
+        .describe("For over 4,000 webhooks a second. It is fixed when the tenant is created."),
+    }),
     answers: { 200: "Tenant", 201: "Tenant" },
     async handle(call, { param, body }) {
-      const { tenant, created } = await putTenant(
-        call,
-        validate(tenantKey, param("tenant_key"), "tenant_key"),
-        body.name,
-      );
-      return json(created ? 201 : 200, tenantView(tenant, call.clock.now()));
+      const key = validate(tenantKey, param("tenant_key"), "tenant_key");
+      const put = await putTenant(call, key, { name: body.name, highVolume: body.high_volume });
+      if (!put) throw invalid("high_volume", "is fixed when a tenant is created");
+      return json(put.created ? 201 : 200, tenantView(put.tenant, call.clock.now()));
     },
   }),
   route({

@@ -5,6 +5,7 @@ import type { Duplex } from "node:stream";
 import type { SecureContext } from "node:tls";
 import type { Failure } from "../../model/outcome.ts";
 import { IdleSockets } from "../../network/idle-sockets.ts";
+import { usualTls } from "../../network/trust.ts";
 import type { AddressPolicy } from "./address-guard.ts";
 import { connectTcp, type DialOptions, dial } from "./dial.ts";
 import { permittedAddresses, type Resolver } from "./resolver.ts";
@@ -103,7 +104,8 @@ export class Connections {
     const startTls = (options: AgentOptions, socket: Socket): Duplex | undefined => {
       const { bytesRead } = socket;
       options.progress.gotServerHello = () => socket.bytesRead - bytesRead > TLS_ALERT_BYTES;
-      return connectTls({ ...options, socket: connectingAgain(socket) });
+      const { secureContext = usualTls() } = options;
+      return connectTls({ ...options, secureContext, socket: connectingAgain(socket) });
     };
     hooks.createConnection = (options, done) => {
       this.connect(options)

@@ -2,6 +2,7 @@ import { runUnsafeSimulation } from "@cloud-copilot/iam-simulate";
 import { localEnvironment, PROXY_LOGIN_SECRET } from "../../../local/deployment.ts";
 import { StandIns } from "../../../local/stand-ins/index.ts";
 import { LOCAL_SENDER_ROLE_ARN } from "../../../local/stand-ins/sts.ts";
+import { writeOf } from "../../../local/statements.ts";
 import { ACCOUNT, REGION } from "./resolve.ts";
 
 // The instance names no resource, and locally it is spelt like the schedule group.
@@ -40,6 +41,10 @@ function needsOf({ from, service, operation, input, path, headers }, env) {
   const action = `${service}:${operation}`;
   switch (service) {
     case "dynamodb":
+      if (input.Statements) {
+        const actions = input.Statements.map((one) => (writeOf(one).read ? "Update" : "Insert"));
+        return actions.map((name) => [`dynamodb:PartiQL${name}`, arn(`table/${env.REKNOCK_TABLE}`)]);
+      }
       return [
         [
           action,

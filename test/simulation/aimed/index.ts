@@ -1,3 +1,4 @@
+import { BUSY } from "./busy.ts";
 import { DELIVERY } from "./delivery.ts";
 import { DESK } from "./desk.ts";
 import { ORDER } from "./order.ts";
@@ -11,7 +12,8 @@ const FIRST_SEEDS = [
   [10, DELIVERY],
   [260, DESK],
   [255, ORDER],
-  [465, POLLING],
+  [3, POLLING],
+  [5, BUSY],
 ];
 
 export const ROUND = 500;

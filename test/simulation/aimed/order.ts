@@ -195,4 +195,15 @@ export const ORDER = [
       ...[2, 3, 5, 6, 7].map((which, index) => after(index === 0 ? 600 : 250, "erase", { which })),
     ],
   },
+  {
+    aim: "an event is published twice at once, with the next of its key just behind",
+    faults: { slowCall: 0.3 },
+    subscriptions: times(2, ordered("healthy", [])),
+    commands: times(
+      8,
+      keyed(10 * SECOND_MS, 1, "request"),
+      after(0, "publishAgain", { via: "request" }),
+      keyed(100, 1, "request"),
+    ),
+  },
 ];

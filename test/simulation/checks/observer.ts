@@ -215,6 +215,8 @@ export class Observer {
           lambda,
           `stores job ${after?.kind.S} ${sk.S} pass ${after?.pass.N} ${after?.dueAt ? "" : "done"}`,
         );
+      case "N":
+        return this.world.note(lambda, `${after ? "stores" : "removes"} the marker of ${sk.S}`);
       case "C":
         this.storedTallies++;
         return this.world.note(lambda, `stores tally ${sk.S} to ${after?.to.S} rows ${after?.rows.N}`);

@@ -49,8 +49,29 @@ export const DELIVERY = {
   ),
   "a dead letter is given one replay": edit("publish/replay.ts", "&& !webhook.replayId", ""),
   "an event outlives its webhooks": edit("store/webhooks.ts", "bodyExtension(webhook, now)", "undefined"),
-  "only the settled past is tallied": edit("model/webhook.ts", /(const SETTLED_AFTER_MS = ).*;/, "$1 0;"),
-  "a first attempt under way is not tallied": edit("history/count.ts", "traceable = false", ""),
+  "only the settled past is tallied": edit("model/tally.ts", "now - SETTLED_AFTER_MS", "now"),
+  "a first attempt under way is not tallied": edit("model/tally.ts", "row.fresh ?", "false ?"),
+  "recent dead letters of a deleted subscription are counted": edit(
+    "history/search.ts",
+    "since - RECENT_MS",
+    "Infinity",
+  ),
+  "a sum is as outdated as its parts": edit("model/tally.ts", "if (part.recountAt)", "if (false)"),
+
+  "a batch's write that failed is not taken as stored": edit("store/table.ts", "!response.Error &&", ""),
+  "a batch's write removes what is gone": edit("store/statements.ts", "!(name in item)", "false"),
+  "a marker is stored before what it stands for": edit(
+    "dispatch/markers.ts",
+    "putMarker(call.table, tenantId, key),",
+    "",
+  ),
+  "a marker stays until its minute has settled": edit(
+    "store/markers.ts",
+    "MINUTE_MS + SETTLED_AFTER_MS",
+    "0",
+  ),
+  "a webhook is marked only in its marker's minute": edit("dispatch/markers.ts", "last?.key === key", "last"),
+  "a cancellation looks through marked minutes": edit("jobs/cancel-search.ts", 'kind === "marker"', "false"),
 
   "a new runner must not exist": creates("Q"),
   "a runner is as it was read": changes("Q"),

@@ -12,4 +12,8 @@ const unguarded = (test) =>
 export const creates = (prefix) => unguarded(`!record.rev && toItem(next).pk[0] === "${prefix}"`);
 export const changes = (prefix) => unguarded(`record.rev && toItem(next).pk[0] === "${prefix}"`);
 export const overwritten = (prefix) =>
-  edit("store/revisions.ts", "{ expression, values:", `item.pk[0] === "${prefix}" ? undefined : $&`);
+  edit(
+    "store/revisions.ts",
+    /\{ expression, values, usually: \{ read: undefined \} \}/,
+    `item.pk[0] === "${prefix}" ? undefined : $&`,
+  );

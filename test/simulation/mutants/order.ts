@@ -75,7 +75,6 @@ export const ORDER = {
     "false",
   ),
   "order: a slot keeps its number": edit(SLOTS, "#number = :number", "$& OR #id = :id"),
-  "order: a batch's ids rise with its list": edit("publish/publish.ts", "await place.earlierPlanned", ""),
   "a release ends only the lease that it found": edit(
     "polling/acknowledge.ts",
     "webhook.polled?.at === known.polled?.at",

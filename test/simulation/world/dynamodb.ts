@@ -1,5 +1,6 @@
 import { TABLE_SCHEMA } from "../../../functions/store/schema.ts";
 import { ServiceError } from "../../../local/stand-ins/service-error.ts";
+import { writeOf } from "../../../local/statements.ts";
 import { assignments, holds, nameOf, scalarOf } from "./expressions.ts";
 
 const ORDERLY = {
@@ -89,6 +90,20 @@ export class DynamoDb {
     const Attributes = assignments(item, input);
     this.write(input.Key, { ...item, ...Attributes });
     return { Attributes };
+  }
+
+  BatchExecuteStatement({ Statements }) {
+    const done = this.habits.portion(Statements.length);
+    const execute = ({ item, removed, read }) => {
+      const stored = this.find(item);
+      if (!read && stored) return { Error: { Code: "DuplicateItem" } };
+      if (read && stored?.rev?.S !== read.S) return { Error: { Code: "ConditionalCheckFailed" } };
+      const kept = Object.entries(stored ?? {}).filter(([name]) => !removed.includes(name));
+      this.write(item, { ...Object.fromEntries(kept), ...item });
+      return {};
+    };
+    const throttled = { Error: { Code: "ThrottlingError" } };
+    return { Responses: Statements.map((one, index) => (index < done ? execute(writeOf(one)) : throttled)) };
   }
 
   BatchGetItem({ RequestItems }) {

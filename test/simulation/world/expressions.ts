@@ -3,7 +3,7 @@ import { ServiceError } from "../../../local/stand-ins/service-error.ts";
 // The forms of expression that functions/store writes. Any other is refused, never guessed at.
 
 export function scalarOf(value) {
-  return value?.N === undefined ? value?.S : Number(value.N);
+  return value?.N === undefined ? (value?.S ?? value?.BOOL) : Number(value.N);
 }
 
 const COMPARISONS = {

@@ -32,6 +32,8 @@ export const MINIATURE = [
   constant("history/spans.ts", "SLICE_ROWS", 3),
   constant("history/spans.ts", "TALLIES_PER_SUM", 2),
   constant("history/count-timer.ts", "COUNT_EVERY", 9),
+  constant("model/tally.ts", "MAX_IDS", 1),
+  constant("dispatch/markers.ts", "BUSY_FROM", 2),
   constant("model/job.ts", "STEP_SIZE", 4),
   constant("jobs/cancel-search.ts", "PAGE_SIZE", 3),
   constant("model/webhook.ts", "MAX_HOLD_MS", 3 * 3_600_000),
