@@ -16,6 +16,7 @@ import { desk } from "./sections/desk.ts";
 import { features } from "./sections/features.ts";
 import { history } from "./sections/history.ts";
 import { latency } from "./sections/latency.ts";
+import { lists } from "./sections/lists.ts";
 import { neighbours } from "./sections/neighbours.ts";
 import { order } from "./sections/order.ts";
 import { outage } from "./sections/outage.ts";
@@ -33,6 +34,7 @@ const USUAL: Record<string, Section> = {
   features,
   retries,
   history,
+  lists,
   cost,
   cli,
   portal,

@@ -13,6 +13,10 @@ export interface Contender {
   setDelay(delayMs: number): void;
   /** Resolves once every attempt that was started has been recorded. */
   settled(): Promise<void>;
+  /** Lets time pass with no request. */
+  idle(ms: number): Promise<void>;
+  /** Does the work that its deliveries have left for later, if they leave any. */
+  finishUp?(): Promise<void>;
   /** Of the processes that its user would pay for. */
   cpuMs(): Promise<number>;
   close(): Promise<void>;

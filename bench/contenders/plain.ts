@@ -12,7 +12,7 @@ const TOKEN = "bench-publish-token";
 const VARIANTS = {
   inline: { name: "Plain serverless", bundle: "plain-api.cjs" },
   queued: { name: "Plain serverless, queue first", bundle: "plain-api.cjs" },
-  esm: { name: "Plain serverless, tree-shaken ESM", bundle: "plain-api.mjs" },
+  tuned: { name: "Tuned serverless", bundle: "tuned-api.mjs" },
 };
 
 export async function startPlain(
@@ -56,6 +56,7 @@ export async function startPlain(
       cloud.delayMs = delayMs;
     },
     settled: () => until("the worker", () => worker.running === 0),
+    idle: cloud.idle,
     cpuMs: () => cpuMsOf([api, worker]),
     async close() {
       await Promise.all([api.close(), worker.close(), cloud.close()]);

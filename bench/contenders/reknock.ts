@@ -3,6 +3,7 @@ import { concurrencyCaps } from "../../functions/config/concurrency.ts";
 import type { Environment } from "../../functions/config/config.ts";
 import { TIMEOUT_SECONDS } from "../../functions/config/timeouts.ts";
 import { SECOND_MS } from "../../functions/model/time.ts";
+import { MARKER_DUE_AFTER_MS } from "../../functions/store/markers.ts";
 import { type FunctionName, localEnvironment } from "../../local/deployment.ts";
 import { type Cloud, startCloud, TABLE } from "../harness/cloud.ts";
 import { cpuMsOf, Hosted } from "../harness/hosted.ts";
@@ -18,6 +19,7 @@ export interface Reknock extends Serverless {
   env: Environment;
   start(name: FunctionName): Hosted;
   runWorker(): void;
+  finishUp(): Promise<void>;
   admin<Answer>(method: string, path: string, body?: object): Promise<Answer>;
   /** Returns the subscription's key. */
   subscribe(tenantKey: string, url: string, fields?: object): Promise<string>;
@@ -77,6 +79,8 @@ export async function startReknock(given?: Cloud, flags: string[] = []): Promise
       cloud.delayMs = delayMs;
     },
     settled: () => until("the worker", () => worker.running === 0),
+    idle: cloud.idle,
+    finishUp: () => cloud.advance(MARKER_DUE_AFTER_MS + 2 * SECOND_MS),
     cpuMs: () => cpuMsOf([api, worker]),
     async close() {
       await Promise.all([...started.map((hosted) => hosted.close()), cloud.close()]);

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { Agent, createServer, request } from "node:http";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { listen } from "../../local/listen.ts";
 import { built } from "../harness/bundles.ts";
 import { cpuMsOf, Hosted } from "../harness/hosted.ts";
@@ -75,6 +76,8 @@ export async function startSelfHosted(): Promise<Contender> {
     },
     setDelay() {},
     settled: () => until("the worker", async () => (await redis.llen(`bull:${QUEUE}:active`)) === 0),
+    // Long enough to see that the endpoint has closed its sockets.
+    idle: () => sleep(5),
     async cpuMs() {
       const seconds = [...(await redis.info("cpu")).matchAll(/used_cpu_(?:sys|user):([\d.]+)/g)];
       return (await cpuMsOf([front, worker])) + 1000 * sum(seconds.map(([, value]) => Number(value)));

@@ -1,6 +1,7 @@
 import type { Attributes } from "../../functions/store/items.ts";
 import { TABLE_SCHEMA } from "../../functions/store/schema.ts";
 import type { WireRequest, WireResponse } from "../../local/stand-ins/index.ts";
+import { itemsOf } from "../../local/statements.ts";
 import { indexEntry, itemBytes, WriteMeter } from "../../local/write-units.ts";
 import { type Cloud, type Service, TABLE } from "../harness/cloud.ts";
 import { sum } from "../harness/measure.ts";
@@ -24,6 +25,7 @@ export class Meter {
   private readonly counts = {
     calls: 0,
     readUnits: 0,
+    rowsRead: 0,
     sqsSends: 0,
     fairSends: 0,
     schedules: 0,
@@ -54,7 +56,9 @@ export class Meter {
   private async passRead(request: WireRequest): Promise<WireResponse> {
     const body = JSON.stringify({ ...JSON.parse(request.body), ReturnConsumedCapacity: "TOTAL" });
     const response = await this.service({ ...request, body });
-    const consumed: { CapacityUnits: number }[] = [JSON.parse(response.body).ConsumedCapacity ?? []].flat();
+    const { ConsumedCapacity = [], ScannedCount, Item = [], Responses } = JSON.parse(response.body);
+    const consumed: { CapacityUnits: number }[] = [ConsumedCapacity].flat();
+    this.counts.rowsRead += ScannedCount ?? [Responses?.[TABLE] ?? Item].flat().length;
     // dynalite counts nothing for a query that finds nothing, and DynamoDB counts the least read.
     const least = request.body.includes('"ConsistentRead":true') ? 1 : 0.5;
     this.counts.readUnits += Math.max(sum(consumed.map(({ CapacityUnits }) => CapacityUnits)), least);
@@ -68,6 +72,10 @@ export class Meter {
       // Only the table knows what an update has made of the item and of its index entries.
       const lookup = { TableName: TABLE, Key: input.Key };
       this.writes.record("PutItem", await this.cloud.callTable<{ Item: Attributes }>("GetItem", lookup));
+    } else if (input.Statements) {
+      const { Responses } = JSON.parse(response.body);
+      for (const [index, Item] of itemsOf(input).entries())
+        this.writes.record("PutItem", { Item }, !Responses[index].Error);
     } else this.writes.record(operation, input, response.status === 200);
     return response;
   }

@@ -1,12 +1,12 @@
 import type { Browser, Page } from "playwright-core";
 import { DAY_MS, SECOND_MS } from "../../functions/model/time.ts";
-import { Refused } from "../contenders/contender.ts";
 import { ADMIN_TOKEN, type Reknock, startReknock } from "../contenders/reknock.ts";
 import { difference, Meter } from "../cost/meter.ts";
 import { CLI, runNode, serve } from "../harness/cli.ts";
 import { publisher } from "../harness/events.ts";
 import { timed, times, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
+import { runCounts } from "../history/count.ts";
 import { ended, seed, TENANT } from "../history/seed.ts";
 import { expectCount, TIGHT_HEAP } from "../history/survey.ts";
 import { type Desk, finished, QUESTIONS, REFERENCE_EVERY, WAYS } from "./questions.ts";
@@ -38,16 +38,11 @@ async function prepare(reknock: Reknock, receiver: Receiver, webhooks: number): 
 
   const { path, body } = publisher(TENANT)();
   await reknock.publish({ path, body: body.replace("evt_", "live_") });
+  // The history is counted once, which the history section times.
+  await reknock.admin("GET", `/v1/webhooks?tenant_key=${TENANT}`);
+  await runCounts(reknock);
   reknock.runWorker();
-  // The history is counted once, which the history section times. It may take several requests.
-  for (;;) {
-    try {
-      await reknock.admin("GET", `/v1/stats?tenant_key=${TENANT}`);
-      return toRecover;
-    } catch (error) {
-      if (!(error instanceof Refused && error.status === 503)) throw error;
-    }
-  }
+  return toRecover;
 }
 
 async function run(

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { NODE_BUNDLE } from "../../scripts/build/bundle.ts";
 
 export const OUTPUT_FOLDER = resolve(".cache/bench");
@@ -8,7 +8,15 @@ export function built(name: string): string {
   return `${OUTPUT_FOLDER}/${name}`;
 }
 
-/** Bundles the peers as esbuild and CDK's NodejsFunction do by default (CommonJS), and one again as ESM. */
+const tunedClients: Plugin = {
+  name: "tuned-clients",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/clients\.ts$/ }, () => ({
+      path: resolve("bench/peers/tuned/clients.ts"),
+    })),
+};
+
+/** Bundles the peers as esbuild and CDK's NodejsFunction do by default (CommonJS), and the tuned one as ESM. */
 export async function buildBundles(): Promise<void> {
   const shared = { outdir: OUTPUT_FOLDER, minify: true, logLevel: "error" } as const;
   await Promise.all([
@@ -33,8 +41,9 @@ export async function buildBundles(): Promise<void> {
       entryPoints: {
         host: "bench/harness/host.ts",
         "tell-usage": "bench/harness/tell-usage.ts",
-        "plain-api": "bench/peers/plain/api.ts",
+        "tuned-api": "bench/peers/plain/api.ts",
       },
+      plugins: [tunedClients],
     }),
   ]);
 }

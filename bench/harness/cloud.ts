@@ -1,17 +1,17 @@
 import { once } from "node:events";
-import { Agent, createServer, type IncomingMessage, request } from "node:http";
+import { Agent, type IncomingMessage, request } from "node:http";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { SQSBatchResponse } from "aws-lambda";
-import { NEVER } from "../../functions/model/time.ts";
+import { MINUTE_MS, NEVER } from "../../functions/model/time.ts";
 import { LOCAL_AWS } from "../../local/deployment.ts";
 import { EventSource } from "../../local/event-source.ts";
-import { listen } from "../../local/listen.ts";
 import { StandIns, type WireRequest, type WireResponse } from "../../local/stand-ins/index.ts";
 import type { Queue } from "../../local/stand-ins/queue.ts";
 import { ensureTable } from "../../local/table.ts";
+import { listenSecurely } from "./certificates.ts";
 import { SkippingClock } from "./clock.ts";
 import type { Hosted } from "./hosted.ts";
 
@@ -38,6 +38,8 @@ export interface Cloud {
   advanceTo(at: number): Promise<void>;
   /** The same, and then waits until no function runs. */
   advance(ms: number): Promise<void>;
+  /** The same, and after a minute or more AWS has closed the idle sockets. */
+  idle(ms: number): Promise<void>;
   /** Straight to the table: neither delayed nor watched. */
   callTable<Output>(operation: string, input: object): Promise<Output>;
   close(): Promise<void>;
@@ -87,21 +89,19 @@ export async function startCloud(): Promise<Cloud> {
     for (const source of sources) source.poll();
   };
   const delay = (): Promise<void> | undefined => (cloud.delayMs > 0 ? sleep(cloud.delayMs) : undefined);
-  const front = await listen(
-    createServer(async (incoming, response) => {
-      const [body] = await Promise.all([textOf(incoming), delay()]);
-      const target = incoming.headers["x-amz-target"]?.toString();
-      await cloud.service({ path: incoming.url ?? "", target, body }).then(
-        (answer) => {
-          const { "content-length": _, ...headers } = answer.headers;
-          response.writeHead(answer.status, { ...headers, "content-length": Buffer.byteLength(answer.body) });
-          response.end(answer.body);
-        },
-        () => response.destroy(),
-      );
-      poll();
-    }),
-  );
+  const front = await listenSecurely(async (incoming, response) => {
+    const [body] = await Promise.all([textOf(incoming), delay()]);
+    const target = incoming.headers["x-amz-target"]?.toString();
+    await cloud.service({ path: incoming.url ?? "", target, body }).then(
+      (answer) => {
+        const { "content-length": _, ...headers } = answer.headers;
+        response.writeHead(answer.status, { ...headers, "content-length": Buffer.byteLength(answer.body) });
+        response.end(answer.body);
+      },
+      () => response.destroy(),
+    );
+    poll();
+  });
   const polling = setInterval(poll, POLL_MS);
   const isBusy = (): boolean => clock.invocations > 0 || sources.some((source) => source.busy);
 
@@ -142,6 +142,11 @@ export async function startCloud(): Promise<Cloud> {
     async advance(ms) {
       await cloud.advanceTo(clock.now() + ms);
       await cloud.advanceUntil(() => !isBusy());
+    },
+    async idle(ms) {
+      await cloud.advance(ms);
+      if (ms >= MINUTE_MS) front.closeIdle();
+      await sleep(POLL_MS);
     },
     async callTable(operation, input) {
       const { status, body } = await table({

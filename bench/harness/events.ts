@@ -39,8 +39,6 @@ const DATA: Record<Payload, string[]> = {
   largest: [largest()],
 };
 
-export const GITHUB_EXAMPLES = examples.length;
-
 /** The same tenant and number give the same event, whoever it is for. */
 export function eventId(tenantKey: string, number: number): string {
   return `evt_${tenantKey}_${String(number).padStart(12, "0")}`;

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { built, OUTPUT_FOLDER } from "./bundles.ts";
+import { serverCertificate } from "./certificates.ts";
 import { SkippingClock } from "./clock.ts";
 import type { Ask, Invoked } from "./host.ts";
 import type { Usage } from "./usage.ts";
@@ -44,7 +45,7 @@ export class Hosted {
     this.timeoutMs = timeoutMs;
     this.clock = clock;
     this.child = fork(built("host.mjs"), [bundle], {
-      env,
+      env: { ...env, NODE_EXTRA_CA_CERTS: serverCertificate().file },
       execArgv: [...HEAP_FLAGS, ...PROFILE_FLAGS, ...flags],
       stdio: ["ignore", "pipe", "inherit", "ipc"],
     });

@@ -1,7 +1,7 @@
-import http from "node:http";
-import https from "node:https";
-import { listen } from "../../local/listen.ts";
+import type { RequestListener } from "node:http";
+import type { ServerOptions } from "node:https";
 import { BEHAVIOURS, type Behaviour, type Responder } from "./behaviours.ts";
+import { listenSecurely } from "./certificates.ts";
 
 interface Arrival {
   id: string;
@@ -13,6 +13,9 @@ interface Arrival {
 export interface Receiver {
   /** An endpoint's behaviour can be changed later, by its name. */
   endpoint(name: string, behaviour: Behaviour): string;
+  /** The same endpoint at a port of its own, which to a client is another host. */
+  elsewhere(url: string): Promise<string>;
+  closeIdle(): void;
   /** Signed requests so far, and their bytes. */
   arrivals: number;
   bytes: number;
@@ -21,11 +24,10 @@ export interface Receiver {
   close(): Promise<void>;
 }
 
-/** With `tls`, it serves HTTPS. */
-export async function startReceiver(tls?: https.ServerOptions): Promise<Receiver> {
+export async function startReceiver(tls?: ServerOptions): Promise<Receiver> {
   const behaviours = new Map<string, Responder>();
   const listeners = new Set<(arrival: Arrival) => void>();
-  const handle: http.RequestListener = (request, response) => {
+  const handle: RequestListener = (request, response) => {
     const { headers, rawHeaders } = request;
     request.resume().on("end", () => {
       if (!headers["webhook-signature"]) return void response.writeHead(401).end();
@@ -38,19 +40,28 @@ export async function startReceiver(tls?: https.ServerOptions): Promise<Receiver
       behaviour?.(response, arrival.id);
     });
   };
-  const { url, close } = await listen(tls ? https.createServer(tls, handle) : http.createServer(handle));
+  const home = await listenSecurely(handle, tls);
+  const servers = [home];
   const receiver: Receiver = {
     arrivals: 0,
     bytes: 0,
     endpoint(name, behaviour) {
       behaviours.set(`/${name}`, typeof behaviour === "string" ? BEHAVIOURS[behaviour] : behaviour);
-      return `${tls ? url.replace("http:", "https:") : url}/${name}`;
+      return `${home.url}/${name}`;
     },
+    async elsewhere(url) {
+      const server = await listenSecurely(handle, tls);
+      servers.push(server);
+      return url.replace(home.url, server.url);
+    },
+    closeIdle: home.closeIdle,
     watch(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    close,
+    async close() {
+      await Promise.all(servers.map((server) => server.close()));
+    },
   };
   return receiver;
 }

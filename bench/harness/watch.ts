@@ -1,4 +1,5 @@
 import type { WebhookStatus } from "../../functions/model/webhook.ts";
+import { itemsOf } from "../../local/statements.ts";
 import type { Cloud } from "./cloud.ts";
 
 interface WebhookItem {
@@ -36,9 +37,11 @@ export class WebhookWatch {
     const { service } = cloud;
     cloud.service = async (request) => {
       const response = await service(request);
-      if (response.status === 200 && request.target?.endsWith(".PutItem")) {
-        const { Item } = JSON.parse(request.body);
-        if (Item.eventId && Item.status && !Item.ping) this.note(Item);
+      if (response.status !== 200 || !/PutItem|BatchExecute/.test(request.target ?? "")) return response;
+      const { Responses } = JSON.parse(response.body);
+      for (const [index, item] of itemsOf(JSON.parse(request.body)).entries()) {
+        if (item.eventId && item.status && !item.ping && !Responses?.[index].Error)
+          this.note(item as unknown as WebhookItem);
       }
       return response;
     };

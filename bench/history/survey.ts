@@ -6,6 +6,7 @@ import { difference, Meter } from "../cost/meter.ts";
 import { CLI, runNode, serve } from "../harness/cli.ts";
 import { median, timed, times, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
+import { runCounts } from "./count.ts";
 import { TENANT, TYPES } from "./seed.ts";
 import { OVERDUE, seedSteadyHistory } from "./steady.ts";
 
@@ -40,6 +41,7 @@ function filtersFor(subscriptionKey: string, now: number): Record<string, string
     "`status=on_queue`": "status=on_queue",
     "a common `event_type`": `event_type=${TYPES.common}`,
     "a rare `event_type`": `event_type=${TYPES.rare}`,
+    "a rare `event_type`, 10 to a page": `event_type=${TYPES.rare}&page_size=10`,
     "`subscription_key`": `subscription_key=${subscriptionKey}`,
     "`created_after` and `created_before`": `created_after=${daysAgo(1.5)}&created_before=${daysAgo(0.5)}`,
   };
@@ -69,16 +71,15 @@ async function run(reknock: Reknock, receiver: Receiver, webhooks: number): Prom
   }
   const list = (query: string): Promise<Page> => get("/v1/webhooks", query);
 
-  await read({ name: "The first count, made once" }, async () => {
-    let total: number | null = null;
-    for (let tries = 0; total === null && tries < 20; tries++)
-      total = (await list("page_size=1")).pagination.total_rows;
-    expectCount("total_rows", total, webhooks);
-  });
+  await read({ name: "A total, before anything has been counted" }, async () =>
+    expectCount("total_rows", (await list("page_size=1")).pagination.total_rows, webhooks),
+  );
+  await read({ name: "The worker's count, made once" }, () => runCounts(reknock));
   for (const [name, query] of Object.entries(filtersFor(failing, reknock.cloud.clock.now()))) {
     const pages = (await list(query)).pagination.total_pages ?? 0;
     await read({ name: `First page, ${name}`, budget: "bounded" }, () => list(query), 3);
-    await read({ name: `Deep page, ${name}` }, () => list(`${query}&page=${Math.ceil(pages * 0.9)}`), 3);
+    if (/no filter|sent|failed|subscription/.test(name))
+      await read({ name: `Deep page, ${name}` }, () => list(`${query}&page=${Math.ceil(pages * 0.9)}`), 3);
   }
   await read({ name: "`/v1/stats`", budget: "bounded" }, () => get("/v1/stats"), 3);
 
@@ -112,10 +113,10 @@ async function run(reknock: Reknock, receiver: Receiver, webhooks: number): Prom
   return {
     readings,
     peaksMb: {
-      "API (count, lists, stats, export)": await peakOf(api),
+      "API (lists, stats, export)": await peakOf(api),
       "CLI (export)": cliMb,
       Sweeper: await peakOf(sweeper),
-      "Worker (recover)": await peakOf(reknock.worker),
+      "Worker (count, recover)": await peakOf(reknock.worker),
     },
   };
 }

@@ -42,7 +42,7 @@ function largestBatch(tenantKey: string): PublishRequest {
 
 export async function cold(receiver: Receiver): Promise<Report> {
   const url = receiver.endpoint("healthy", "healthy");
-  const contenders = await Promise.all([startReknock(), startPlain(), startPlain("esm")]);
+  const contenders = await Promise.all([startReknock(), startPlain(), startPlain("tuned")]);
   const [reknock] = contenders;
   try {
     await Promise.all(contenders.map((contender) => contender.addTenant("acme", [url])));

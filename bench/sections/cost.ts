@@ -1,3 +1,4 @@
+import { MINUTE_MS, SECOND_MS } from "../../functions/model/time.ts";
 import type { Serverless } from "../contenders/contender.ts";
 import { startPlain } from "../contenders/plain.ts";
 import { type Reknock, startReknock } from "../contenders/reknock.ts";
@@ -6,17 +7,20 @@ import { fixedCosts } from "../cost/fixed.ts";
 import { billTable, billTarget, type Line, perMillion } from "../cost/lines.ts";
 import { Meter } from "../cost/meter.ts";
 import { startCloud } from "../harness/cloud.ts";
-import { eventJson, GITHUB_EXAMPLES, type Payload, publisher } from "../harness/events.ts";
+import { eventJson, type Payload, publisher } from "../harness/events.ts";
 import { sum, times, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
-import { dollars, type Report } from "../report.ts";
+import { dollars, number, type Report } from "../report.ts";
 
 const DELAY_MS = 5;
-const MAX_FIXED_DOLLARS = 7;
+const MAX_FIXED_DOLLARS = 8;
+const MAX_BUSY_WRITE_UNITS = 3.2;
 
 interface Way {
   name: string;
+  /** All within one minute. */
   requests: number;
+  atOnce?: number;
   batch?: number;
   fanOut?: number;
   payload?: Payload;
@@ -24,24 +28,27 @@ interface Way {
   target?: number;
 }
 
-const ONE_BY_ONE: Way = { name: "One by one", requests: 20, target: 6.5 };
-const IN_BATCHES: Way = { name: "Batches of 100", requests: 3, batch: 100, target: 4.5 };
+const ONE_BY_ONE: Way = { name: "One by one", requests: 1000, atOnce: 4, target: 5 };
+const IN_BATCHES: Way = { name: "Batches of 100", requests: 10, batch: 100, target: 2.75 };
 const WAYS: Way[] = [
   IN_BATCHES,
-  { name: "Ingest queue, 10 to an invocation", requests: 10, batch: 10, ingest: true, target: 5 },
-  { name: "Ingest queue, 1 to an invocation", requests: 10, ingest: true },
-  ONE_BY_ONE,
-  { name: "One by one, fan-out of 10", requests: 10, fanOut: 10 },
   {
-    name: "GitHub payloads, batches of 47",
-    requests: Math.ceil(GITHUB_EXAMPLES / 47),
-    batch: 47,
-    payload: "github",
+    name: "Ingest queue, 10 to an invocation",
+    requests: 100,
+    atOnce: 2,
+    batch: 10,
+    ingest: true,
+    target: 3.3,
   },
-  { name: "256 KiB, one by one", requests: 5, payload: "largest" },
+  ONE_BY_ONE,
+  { name: "One by one, fan-out of 10", requests: 100, atOnce: 2, fanOut: 10 },
+  { name: "GitHub payloads, batches of 47", requests: 21, batch: 47, payload: "github", target: 4.5 },
+  { name: "A quiet tenant, one by one", requests: 8 },
+  { name: "A quiet tenant, ingest queue", requests: 8, ingest: true },
+  { name: "A quiet tenant, 256 KiB", requests: 5, payload: "largest" },
 ];
 
-/** Each way is warmed up before it is metered, so that no cold start is in the bill. */
+/** The bill of one minute, with the work that it leaves for later. A little of the minute before warms everything up. */
 async function price(
   contender: Serverless,
   watched: Watched,
@@ -51,13 +58,24 @@ async function price(
     return (edge) => overHttp(contender, next(), edge);
   },
 ): Promise<Line> {
-  const { name, requests, batch = 1, fanOut = 1, target } = way;
-  const tenantKey = `cost${WAYS.indexOf(way)}`;
+  const { name, requests, atOnce = 1, batch = 1, fanOut = 1, target } = way;
+  const { cloud } = contender;
+  const tenantKey = `cost${WAYS.findIndex((one) => one.name === name)}`;
   await contender.addTenant(tenantKey, Array(fanOut).fill(watched.receiver.endpoint("slow", "slow")));
   const send = sendFor(tenantKey);
-  await usedBy(watched, (edge) => times(2, () => send(edge)));
+  const sendMany = (count: number, edge: Edge): Promise<unknown> =>
+    Promise.all(Array.from({ length: atOnce }, () => times(count / atOnce, () => send(edge))));
+  const minuteAt = Math.ceil(cloud.clock.now() / MINUTE_MS + 1) * MINUTE_MS;
+  await cloud.advanceTo(minuteAt - 3 * SECOND_MS);
+  await usedBy(watched, (edge) => sendMany(Math.max(requests / 25, 2), edge));
+  await cloud.advanceTo(minuteAt);
   const expected = watched.receiver.arrivals + requests * batch * fanOut;
-  const used = await usedBy(watched, (edge) => times(requests, () => send(edge)));
+  const used = await usedBy(watched, async (edge) => {
+    await sendMany(requests, edge);
+    const { invocations } = contender.worker.totals;
+    await contender.finishUp?.();
+    edge.queueRequests += 2 * (contender.worker.totals.invocations - invocations);
+  });
   if (watched.receiver.arrivals !== expected) throw new Error(`${name}: not every event arrived once`);
   return { name, used, webhooks: requests * batch * fanOut, target };
 }
@@ -65,7 +83,10 @@ async function price(
 async function priceWays(reknock: Reknock, meter: Meter, receiver: Receiver): Promise<Line[]> {
   const ingest = reknock.start("ingest");
   const queue = reknock.cloud.standIns.queues.ingest;
-  const watched = { meter, receiver, functions: [reknock.api, ingest] };
+  const watched = { meter, receiver, functions: [reknock.api, ingest, reknock.worker] };
+  reknock.runWorker();
+  // So that the worker's cold start is in no bill.
+  await price(reknock, watched, { ...IN_BATCHES, name: "warm-up", requests: 2 });
   const lines: Line[] = [];
   for (const way of WAYS) {
     const { batch = 1 } = way;
@@ -102,20 +123,25 @@ export async function cost(receiver: Receiver): Promise<Report> {
     ways: await priceWays(reknock, meter, receiver),
   }));
   const plainWays = await metered(
-    (cloud) => startPlain("inline", cloud),
+    (cloud) => startPlain("tuned", cloud),
     async (plain, meter) => {
       const watched = { meter, receiver, functions: [plain.api] };
-      const lines = [await price(plain, watched, IN_BATCHES), await price(plain, watched, ONE_BY_ONE)];
+      const lines = [
+        await price(plain, watched, IN_BATCHES),
+        await price(plain, watched, { ...ONE_BY_ONE, requests: 100 }),
+      ];
       return lines.map((line) => ({
         ...line,
         target: undefined,
-        name: `Plain serverless, ${line.name.toLowerCase()}`,
+        name: `${plain.name}, ${line.name.toLowerCase()}`,
       }));
     },
   );
   const fixed = fixedCosts(sweep);
   const monthly = sum(fixed.map(([, amount]) => amount));
   const judged = ways.filter(({ target }) => target);
+  const small = judged.filter(({ name }) => !name.startsWith("GitHub"));
+  const writeUnits = Math.max(...small.map(({ used, webhooks }) => used.writeUnits / webhooks));
   return {
     tables: [
       billTable("cost", "Dollars per million delivered", [...ways, ...plainWays]),
@@ -130,12 +156,18 @@ export async function cost(receiver: Receiver): Promise<Report> {
       },
     ],
     targets: [
-      ...judged.map((line) => billTarget(`A million delivered: ${line.name.toLowerCase()}`, [line])),
+      ...judged.map((line) => billTarget(`A million delivered: ${line.name}`, [line])),
       {
-        measure: "Fixed costs a month",
-        wanted: `under ${dollars(MAX_FIXED_DOLLARS)}`,
+        measure: "Write units a delivery, at 1,000 a minute",
+        wanted: String(MAX_BUSY_WRITE_UNITS),
+        measured: number(writeUnits, 2),
+        met: writeUnits <= MAX_BUSY_WRITE_UNITS,
+      },
+      {
+        measure: "Fixed costs a month, with every metric",
+        wanted: dollars(MAX_FIXED_DOLLARS),
         measured: dollars(monthly),
-        met: monthly < MAX_FIXED_DOLLARS,
+        met: monthly <= MAX_FIXED_DOLLARS,
       },
     ],
     panels: [
@@ -143,7 +175,7 @@ export async function cost(receiver: Receiver): Promise<Report> {
         title: "AWS dollars per million delivered",
         note: "less is better",
         bars: [
-          ...judged.map((line) => ({ ...line, name: `Reknock, ${line.name.toLowerCase().split(",")[0]}` })),
+          ...small.map((line) => ({ ...line, name: `Reknock, ${line.name.toLowerCase().split(",")[0]}` })),
           ...plainWays,
         ].map((line) => ({ name: line.name, value: perMillion(line), label: dollars(perMillion(line)) })),
       },

@@ -1,12 +1,15 @@
+import { MINUTE_MS, SECOND_MS } from "../../functions/model/time.ts";
 import type { Contender } from "../contenders/contender.ts";
 import { startPlain } from "../contenders/plain.ts";
 import { startReknock } from "../contenders/reknock.ts";
-import { hasRedis, startSelfHosted } from "../contenders/self-hosted.ts";
+import { hasRedis, SELF_HOSTED, startSelfHosted } from "../contenders/self-hosted.ts";
 import type { BEHAVIOURS } from "../harness/behaviours.ts";
-import { type Payload, publisher } from "../harness/events.ts";
+import { eventJson, type Payload, requestFor } from "../harness/events.ts";
 import { sum, times, until } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
 import { number, type Report, ratio } from "../report.ts";
+
+const TUNED = "Tuned serverless";
 
 interface Workload {
   name: string;
@@ -17,51 +20,86 @@ interface Workload {
   fanOut?: number;
   endpoint?: keyof typeof BEHAVIOURS;
   delayMs?: number;
-  /** The least ratio to plain serverless that is wanted. */
-  target?: number;
+  /** Before each request. The endpoint closes its sockets in any such time, and AWS after a minute. */
+  idleMs?: number;
+  /** Each event is for a tenant and a host that have had none. */
+  newHosts?: true;
+  /** The least ratio that is wanted, by peer. */
+  targets?: Record<string, number>;
 }
 
 const ROUNDS = 3;
 
 /** V8 takes a few thousand calls to finish optimising, and its compiler's time would be counted. */
 const WARM_UP: Workload[] = [
-  { name: "warm-up", requests: 12, batch: 100 },
+  { name: "warm-up", requests: 20, batch: 100 },
   { name: "warm-up", requests: 1200 },
 ];
 
 const WORKLOADS: Workload[] = [
-  { name: "300 B, one by one", requests: 250, target: 2 },
-  { name: "300 B, batches of 100", requests: 6, batch: 100, target: 3 },
-  { name: "GitHub payloads, one by one", requests: 60, payload: "github" },
-  { name: "GitHub payloads, batches of 100", requests: 1, batch: 100, payload: "github" },
-  { name: "256 KiB, one by one", requests: 8, payload: "largest" },
-  { name: "300 B, fan-out of 10", requests: 20, fanOut: 10 },
-  { name: "300 B, fan-out of 50", requests: 5, fanOut: 50 },
-  { name: "300 B, one by one, 5 ms on each AWS call", requests: 20, delayMs: 5 },
-  { name: "300 B, batches of 100, 5 ms on each AWS call", requests: 2, batch: 100, delayMs: 5 },
-  { name: "Slow endpoint (100 ms), batches of 100", requests: 2, batch: 100, endpoint: "slow" },
+  { name: "One by one", requests: 330, targets: { [TUNED]: 1.5, [SELF_HOSTED]: 1.5 } },
+  { name: "Batches of 100", requests: 8, batch: 100, targets: { [TUNED]: 3, [SELF_HOSTED]: 1.25 } },
+  { name: "GitHub payloads, one by one", requests: 100, payload: "github" },
+  {
+    name: "GitHub payloads, batches",
+    requests: 3,
+    batch: 100,
+    payload: "github",
+    targets: { [SELF_HOSTED]: 1 },
+  },
+  { name: "256 KiB, one by one", requests: 6, payload: "largest" },
+  { name: "Fan-out of 10", requests: 50, fanOut: 10, targets: { [SELF_HOSTED]: 1.5 } },
+  { name: "Fan-out of 50", requests: 8, fanOut: 50 },
+  { name: "Batches, 5 ms on each AWS call", requests: 3, batch: 100, delayMs: 5 },
+  { name: "Batches, an endpoint that takes 100 ms", requests: 3, batch: 100, endpoint: "slow" },
+  { name: "One by one, 10 s apart", requests: 25, idleMs: 10 * SECOND_MS },
+  { name: "One by one, 2 minutes apart", requests: 25, idleMs: 2 * MINUTE_MS },
+  { name: "One by one, each to another host", requests: 25, newHosts: true },
+  { name: "Batches of 25, each event to another host", requests: 1, batch: 25, newHosts: true },
 ];
 
-/** Returns a function that runs one round of the workload and gives the CPU time of a delivery. */
+/** Returns a function that runs one round of the workload, and gives its CPU time. */
 async function prepare(
   contender: Contender,
   receiver: Receiver,
-  tenantKey: string,
-  workload: Workload,
+  name: string,
+  { requests, batch = 1, payload, fanOut = 1, endpoint = "healthy", delayMs = 0, idleMs, newHosts }: Workload,
 ): Promise<() => Promise<number>> {
-  const { requests, batch = 1, payload, fanOut = 1, endpoint = "healthy", delayMs = 0 } = workload;
-  await contender.addTenant(tenantKey, Array(fanOut).fill(receiver.endpoint(endpoint, endpoint)));
-  const next = publisher(tenantKey, batch, payload);
+  const tenantKeys = await times(newHosts ? ROUNDS * (requests + 1) * batch : 1, async (index) => {
+    const url = receiver.endpoint(endpoint, endpoint);
+    await contender.addTenant(
+      `${name}-${index}`,
+      Array(fanOut).fill(newHosts ? await receiver.elsewhere(url) : url),
+    );
+    return `${name}-${index}`;
+  });
+  let published = 0;
+  const nextEvent = (): string =>
+    eventJson(tenantKeys[published % tenantKeys.length] ?? "", published++, payload);
+  async function deliver(count: number): Promise<void> {
+    const expected = receiver.arrivals + count * batch * fanOut;
+    const arrived = (least: number): Promise<void> =>
+      until(`the deliveries of ${contender.name}`, () => receiver.arrivals >= least);
+    await times(count, async (index) => {
+      if (idleMs) {
+        await arrived(expected - count + index);
+        await contender.settled();
+        receiver.closeIdle();
+        await contender.idle(idleMs);
+      }
+      await contender.publish(requestFor(Array.from({ length: batch }, nextEvent)));
+    });
+    await arrived(expected);
+    await contender.settled();
+  }
   return async () => {
     contender.setDelay(delayMs);
-    const deliveries = requests * batch * fanOut;
-    const expected = receiver.arrivals + deliveries;
+    // Opens the sockets that lapsed during the others' turns.
+    await deliver(1);
     const before = await contender.cpuMs();
-    await times(requests, () => contender.publish(next()));
-    await until(`the deliveries of ${contender.name}`, () => receiver.arrivals >= expected);
-    await contender.settled();
+    await deliver(requests);
     contender.setDelay(0);
-    return ((await contender.cpuMs()) - before) / deliveries;
+    return (await contender.cpuMs()) - before;
   };
 }
 
@@ -69,58 +107,71 @@ async function prepare(
 async function compare(
   contenders: Contender[],
   receiver: Receiver,
-  tenantKey: string,
+  name: string,
   workload: Workload,
   rounds: number,
 ): Promise<number[]> {
-  const runs = await Promise.all(
-    contenders.map((contender) => prepare(contender, receiver, tenantKey, workload)),
-  );
+  const runs = await Promise.all(contenders.map((contender) => prepare(contender, receiver, name, workload)));
   const costs = await times(rounds, () => times(runs.length, async (index) => (await runs[index]?.()) ?? 0));
-  return runs.map((_, index) => (1000 * rounds) / sum(costs.map((round) => round[index] ?? 0)));
+  const { requests, batch = 1, fanOut = 1 } = workload;
+  return times(contenders.length, async (index) => {
+    const contender = contenders[index] as Contender;
+    const before = await contender.cpuMs();
+    await contender.finishUp?.();
+    const cpuMs = sum(costs.map((round) => round[index] ?? 0)) + (await contender.cpuMs()) - before;
+    return (1000 * rounds * requests * batch * fanOut) / cpuMs;
+  });
 }
 
 export async function cpu(receiver: Receiver): Promise<Report> {
-  const contenders = await Promise.all([
-    startReknock(),
+  const reknock = await startReknock();
+  reknock.runWorker();
+  const peers = await Promise.all([
+    startPlain("tuned"),
     startPlain(),
     ...(hasRedis ? [startSelfHosted()] : []),
   ]);
-  const results: { workload: Workload; rates: number[]; gain: number }[] = [];
+  const contenders = [reknock, ...peers];
+  const names = contenders.map(({ name }) => name);
+  const results: { workload: Workload; rates: number[] }[] = [];
   try {
     for (const [index, workload] of WARM_UP.entries())
       await compare(contenders, receiver, `warm${index}`, workload, 1);
-    for (const [index, workload] of WORKLOADS.entries()) {
-      const rates = await compare(contenders, receiver, `cpu${index}`, workload, ROUNDS);
-      const [ours = 0, plain = 0] = rates;
-      results.push({ workload, rates, gain: ours / plain });
-    }
+    for (const [index, workload] of WORKLOADS.entries())
+      results.push({ workload, rates: await compare(contenders, receiver, `cpu${index}`, workload, ROUNDS) });
   } finally {
     await Promise.all(contenders.map((contender) => contender.close()));
   }
-  const names = contenders.map(({ name }) => name);
-  const judged = results.filter(({ workload }) => workload.target);
+  const rivals = [TUNED, SELF_HOSTED].filter((name) => names.includes(name));
+  const gain = (rates: number[], peer: string): number => (rates[0] ?? 0) / (rates[names.indexOf(peer)] ?? 0);
   return {
     tables: [
       {
         id: "cpu",
         title: "Deliveries per CPU-second",
-        head: ["Workload", ...names, "Reknock ÷ plain"],
-        rows: results.map(({ workload, rates, gain }) => [
+        head: ["Workload", ...names, ...rivals.map((peer) => `÷ ${peer.split(" ")[0]}`)],
+        rows: results.map(({ workload, rates }) => [
           workload.name,
           ...rates.map((rate) => number(rate)),
-          ratio(gain),
+          ...rivals.map((peer) => ratio(gain(rates, peer))),
         ]),
       },
     ],
-    targets: judged.map(({ workload: { name, target = 0 }, gain }) => ({
-      measure: `Deliveries per CPU-second: ${name}`,
-      wanted: `${target}× plain serverless`,
-      measured: ratio(gain),
-      met: gain >= target,
-    })),
-    panels: judged.map(({ workload, rates }) => ({
-      title: `Deliveries per CPU-second: ${workload.name}`,
+    targets: rivals.flatMap((peer) =>
+      results.flatMap(({ workload: { name, targets }, rates }) => {
+        const wanted = targets?.[peer];
+        if (!wanted) return [];
+        const measure = `Deliveries per CPU-second against ${peer.replace("Tuned", "tuned")}: ${name}`;
+        return {
+          measure,
+          wanted: `${wanted}×`,
+          measured: ratio(gain(rates, peer)),
+          met: gain(rates, peer) >= wanted,
+        };
+      }),
+    ),
+    panels: results.slice(0, 2).map(({ workload, rates }) => ({
+      title: `Deliveries per CPU-second: ${workload.name.toLowerCase()}`,
       note: "more is better",
       bars: rates.map((value, index) => ({ name: names[index] ?? "", value, label: number(value) })),
     })),

@@ -3,7 +3,6 @@ import { type Reknock, startReknock } from "../contenders/reknock.ts";
 import { difference, Meter } from "../cost/meter.ts";
 import { type Bank, startBank } from "../harness/bank.ts";
 import { built } from "../harness/bundles.ts";
-import { startCloud } from "../harness/cloud.ts";
 import { eventJson, requestFor } from "../harness/events.ts";
 import { Hosted } from "../harness/hosted.ts";
 import { median, sum, times, using } from "../harness/measure.ts";
@@ -29,20 +28,16 @@ interface Variant {
   tenantKey: string;
   receiver: Receiver;
   fields?: object;
-  /** The one that it differs from by a single feature. */
-  beside?: Variant;
 }
 
 function variantsOf(receiver: Receiver, bank: Bank): [plain: Variant, formatted: Variant, ...Variant[]] {
   const plain = { name: "Built-in format", tenantKey: "aa", receiver };
-  const secure = { name: "TLS", tenantKey: "bb", receiver: bank.secure, beside: plain };
   const oauth2 = { token_url: bank.tokenUrl, client_id: "bench", client_secret: "bench-secret" };
   return [
     plain,
-    { name: "Custom format", tenantKey: "cc", receiver, fields: { format: "custom" }, beside: plain },
-    { name: "OAuth2", tenantKey: "dd", receiver, fields: { oauth2 }, beside: plain },
-    secure,
-    { name: "mTLS", tenantKey: "ee", receiver: bank.mutual, fields: { tls: bank.tls }, beside: secure },
+    { name: "Custom format", tenantKey: "cc", receiver, fields: { format: "custom" } },
+    { name: "OAuth2", tenantKey: "dd", receiver, fields: { oauth2 } },
+    { name: "mTLS", tenantKey: "ee", receiver: bank.mutual, fields: { tls: bank.tls } },
   ];
 }
 
@@ -76,7 +71,7 @@ async function inTurns(
 
 /** Of one publish in a warm process. */
 async function unitsOf(reknock: Reknock, variant: Variant): Promise<string> {
-  await deliver(reknock, variant);
+  await times(2, () => deliver(reknock, variant));
   const { service } = reknock.cloud;
   const meter = new Meter(reknock.cloud);
   const before = meter.read();
@@ -140,7 +135,7 @@ async function measure(reknock: Reknock, receiver: Receiver, bank: Bank, size: t
     of: (variant: Variant) => number,
     variant: Variant,
     show: (value: number) => string,
-  ): string => (variant.beside ? ratio(of(variant) / of(variant.beside)) : show(of(variant)));
+  ): string => (variant === plain ? show(of(plain)) : ratio(of(variant) / of(plain)));
   const micros = (value: number): string => `${number(value * 1000)} µs`;
   const formatShares = [single, batched].map((of) => of(formatted) / of(plain));
   return {
@@ -150,7 +145,6 @@ async function measure(reknock: Reknock, receiver: Receiver, bank: Bank, size: t
         title: "Formats, mTLS and OAuth2",
         head: [
           "Endpoint",
-          "Beside",
           "CPU, one by one",
           "CPU, batches of 100",
           "Cold start",
@@ -158,7 +152,6 @@ async function measure(reknock: Reknock, receiver: Receiver, bank: Bank, size: t
         ],
         rows: variants.map((variant) => [
           variant.name,
-          variant.beside?.name ?? "",
           cell(single, variant, micros),
           cell(batched, variant, micros),
           cell(cold, variant, ms),
@@ -190,9 +183,7 @@ async function measure(reknock: Reknock, receiver: Receiver, bank: Bank, size: t
 }
 
 export function features(receiver: Receiver, size = SIZE): Promise<Report> {
-  return using(startBank(), async (bank) => {
-    const cloud = await startCloud();
-    cloud.env.NODE_EXTRA_CA_CERTS = bank.caFile;
-    return using(startReknock(cloud), (reknock) => measure(reknock, receiver, bank, size));
-  });
+  return using(startBank(), (bank) =>
+    using(startReknock(), (reknock) => measure(reknock, receiver, bank, size)),
+  );
 }

@@ -36,7 +36,11 @@ async function measure(
 }
 
 export async function latency(receiver: Receiver): Promise<Report> {
-  const starts: (() => Promise<Contender>)[] = [startReknock, () => startPlain("queued"), startPlain];
+  const starts: (() => Promise<Contender>)[] = [
+    startReknock,
+    () => startPlain("queued"),
+    () => startPlain("tuned"),
+  ];
   if (hasRedis) starts.push(startSelfHosted);
   const results: { name: string; figures: number[] }[] = [];
   for (const start of starts) results.push(await using(start(), (contender) => measure(contender, receiver)));

@@ -68,9 +68,9 @@ export async function retries(receiver: Receiver): Promise<Report> {
     targets: [
       {
         measure: "Retry lateness, 5,000 due within a minute (local queue)",
-        wanted: "p99 under 1 s, none early",
+        wanted: "p99 within 0.25 s, none early",
         measured: `${ms(p99)}, ${early} early`,
-        met: p99 < SECOND_MS && early === 0,
+        met: p99 <= SECOND_MS / 4 && early === 0,
       },
     ],
   };

@@ -33,6 +33,7 @@ describe("every contender", () => {
     ["Reknock", startReknock],
     ["plain serverless", startPlain],
     ["plain serverless with a queue", () => startPlain("queued")],
+    ["tuned serverless", () => startPlain("tuned")],
     ["BullMQ", hasRedis && startSelfHosted],
   ])(
     "%s delivers an event that is published twice once to each endpoint",
@@ -81,7 +82,7 @@ describe("the built bundles", () => {
       batches: 1,
       starts: 1,
     });
-    expect(tables[0].rows).toHaveLength(5);
+    expect(tables[0].rows).toHaveLength(4);
     expect(targets.filter(({ measure }) => measure.startsWith("Unused"))).toMatchObject([
       { met: true },
       { met: true },

@@ -1,6 +1,7 @@
 import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { SendMessageCommand, SQSClient } from "@aws-sdk/client-sqs";
-import { GAPS_SECONDS, signedHeaders, TIMEOUT_MS } from "../common.ts";
+import { GAPS_SECONDS, signedHeaders } from "../common.ts";
+import { post } from "./clients.ts";
 import { decrypt } from "./secrets.ts";
 import {
   create,
@@ -26,20 +27,7 @@ async function send(event: StoredEvent, { url, secret }: Subscription): Promise<
     .send(new GetSecretValueCommand({ SecretId: process.env.KEY_SECRET }))
     .then(({ SecretString = "" }) => SecretString);
   const headers = signedHeaders(decrypt(await encryptionKey, secret), event.id, event.body);
-  try {
-    const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(url, {
-      method: "POST",
-      headers,
-      body: event.body,
-      redirect: "manual",
-      signal,
-    });
-    await response.text();
-    return response.status;
-  } catch {
-    return 0;
-  }
+  return post(url, headers, event.body).catch(() => 0);
 }
 
 /** Sends a claimed webhook and records the outcome. Returns its new status. */

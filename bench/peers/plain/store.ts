@@ -1,15 +1,7 @@
 import { hash, randomInt, randomUUID } from "node:crypto";
-import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
-import {
-  DynamoDBDocumentClient,
-  GetCommand,
-  PutCommand,
-  QueryCommand,
-  UpdateCommand,
-} from "@aws-sdk/lib-dynamodb";
 import { RETENTION_SECONDS } from "../common.ts";
+import { db } from "./clients.ts";
 
-const db = DynamoDBDocumentClient.from(new DynamoDBClient({}));
 const TableName = process.env.TABLE;
 const LEASE_MS = 30_000;
 
@@ -47,7 +39,7 @@ function lostRace(error: Error): undefined {
 }
 
 export async function get<T>(Key: Key): Promise<T | undefined> {
-  return (await db.send(new GetCommand({ TableName, Key, ConsistentRead: true }))).Item as T | undefined;
+  return (await db.get({ TableName, Key, ConsistentRead: true })) as T | undefined;
 }
 
 export async function isToken(token: string): Promise<boolean> {
@@ -56,21 +48,21 @@ export async function isToken(token: string): Promise<boolean> {
 
 /** One query finds the tenant and its subscriptions. Undefined if there is no such tenant. */
 export async function subscriptionsOf(tenantKey: string): Promise<Subscription[] | undefined> {
-  const { Items = [] } = await db.send(
-    new QueryCommand({
-      TableName,
-      ConsistentRead: true,
-      KeyConditionExpression: "pk = :pk",
-      ExpressionAttributeValues: { ":pk": `TENANT#${tenantKey}` },
-    }),
-  );
-  return Items.length === 0 ? undefined : (Items.filter(({ sk }) => sk !== "TENANT") as Subscription[]);
+  const items = await db.query({
+    TableName,
+    ConsistentRead: true,
+    KeyConditionExpression: "pk = :pk",
+    ExpressionAttributeValues: { ":pk": `TENANT#${tenantKey}` },
+  });
+  return items.length === 0
+    ? undefined
+    : (items.filter(({ sk }) => sk !== "TENANT") as unknown as Subscription[]);
 }
 
 export async function create<T extends Key>(item: T): Promise<boolean> {
   const Item = { ...item, ttl: Math.floor(Date.now() / 1000) + RETENTION_SECONDS };
-  const command = new PutCommand({ TableName, Item, ConditionExpression: "attribute_not_exists(pk)" });
-  return (await db.send(command).catch(lostRace)) !== undefined;
+  const input = { TableName, Item, ConditionExpression: "attribute_not_exists(pk)" };
+  return (await db.put(input).catch(lostRace)) !== undefined;
 }
 
 /** It goes into the due index, where a sweep would find it. */
@@ -81,7 +73,7 @@ export function createWebhook(key: Key, event: Key, subscription: Key): Promise<
 
 export async function claim(Key: Key): Promise<Webhook | undefined> {
   const now = Date.now();
-  const command = new UpdateCommand({
+  const claiming = db.update({
     TableName,
     Key,
     UpdateExpression: "SET lease = :lease, leaseUntil = :until",
@@ -89,12 +81,12 @@ export async function claim(Key: Key): Promise<Webhook | undefined> {
     ExpressionAttributeValues: { ":lease": randomUUID(), ":until": now + LEASE_MS, ":now": now },
     ReturnValues: "ALL_NEW",
   });
-  return (await db.send(command).catch(lostRace))?.Attributes as Webhook | undefined;
+  return (await claiming.catch(lostRace)) as Webhook | undefined;
 }
 
 export async function record(webhook: Webhook, status: string, last: object, dueAt?: number): Promise<void> {
   const set = "SET #status = :status, attempts = attempts + :one, lastAttempt = :last";
-  const command = new UpdateCommand({
+  const recording = db.update({
     TableName,
     Key: keyOf(webhook),
     UpdateExpression: dueAt
@@ -110,5 +102,5 @@ export async function record(webhook: Webhook, status: string, last: object, due
       ...(dueAt && { ":due": dueAt }),
     },
   });
-  await db.send(command).catch(lostRace);
+  await recording.catch(lostRace);
 }

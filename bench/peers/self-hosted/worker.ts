@@ -1,20 +1,9 @@
-import { Agent, request } from "node:http";
 import { type Job, Worker } from "bullmq";
-import { GAPS_SECONDS, signedHeaders, TIMEOUT_MS } from "../common.ts";
+import { GAPS_SECONDS, signedHeaders } from "../common.ts";
+import { post } from "../kept-alive.ts";
 import { connect, type Delivery, QUEUE, type Subscription } from "./redis.ts";
 
 const redis = connect(Number(process.env.REDIS_PORT));
-const agent = new Agent({ keepAlive: true });
-
-function post(url: string, headers: Record<string, string>, body: string): Promise<number> {
-  return new Promise((resolve, reject) => {
-    const outgoing = request(url, { method: "POST", agent, headers, timeout: TIMEOUT_MS }, (response) => {
-      response.on("end", () => resolve(response.statusCode ?? 0)).resume();
-    });
-    outgoing.on("timeout", () => outgoing.destroy(new Error("timeout")));
-    outgoing.on("error", reject).end(body);
-  });
-}
 
 async function deliver({ id, data }: Job<Delivery>): Promise<number> {
   const stored = await redis.hget(`subscriptions:${data.tenantKey}`, data.subscriptionKey);
