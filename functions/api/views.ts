@@ -8,12 +8,20 @@ import { type EventRecord, eventDatetime, isExample, publishedAtOf, withPayload 
 import { type WaitReason, waitReasonOf } from "../model/flow.ts";
 import { bodyOf } from "../model/format/body.ts";
 import { createdAtOf, webhookKeyOf } from "../model/ids.ts";
+import { isAdmitted } from "../model/order.ts";
 import type { Attempt } from "../model/outcome.ts";
 import { isOutstanding } from "../model/outstanding.ts";
 import type { Subscription } from "../model/subscription.ts";
 import { isHighVolume, type Tenant } from "../model/tenant.ts";
 import { formatTime, INDEFINITELY } from "../model/time.ts";
-import { attemptsMade, skipsQueue, statusOf, type Webhook } from "../model/webhook.ts";
+import {
+  attemptsMade,
+  idleStateOf,
+  leasedUntil,
+  skipsQueue,
+  statusOf,
+  type Webhook,
+} from "../model/webhook.ts";
 import { withRawMember } from "../requests/raw-json.ts";
 import { readSubscription } from "../store/subscriptions.ts";
 import type { Token } from "../store/tokens.ts";
@@ -46,12 +54,17 @@ export function tokenView({ id, createdAt }: Token): Answer<"Token"> {
   return { token_id: id, created_at: formatTime(createdAt) };
 }
 
+/** A crash can leave a lease on one that is held, and the next of a key is leased before its turn has come. */
+function isWaiting(webhook: Webhook, now: number): boolean {
+  return idleStateOf(webhook)?.kind === "queued" && !(leasedUntil(webhook, now) && isAdmitted(webhook));
+}
+
 function waitReasonFor(
   call: ApiContext,
   webhook: Webhook,
   subscription: Subscription | undefined,
 ): WaitReason | undefined {
-  if (webhook.state.kind !== "queued") return undefined;
+  if (!isWaiting(webhook, call.clock.now())) return undefined;
   if (call.config.paused) return "paused";
   return subscription && !skipsQueue(webhook) ? waitReasonOf(subscription, call.clock.now()) : "queued";
 }
@@ -73,12 +86,13 @@ export async function webhookView(
 ): Promise<Answer<"Webhook">> {
   const webhook = await checked(call, stored);
   const { state, tenantId, subscriptionKey } = webhook;
+  const waits = isWaiting(webhook, call.clock.now());
   const subscription =
-    state.kind === "queued" || isOutstanding(webhook)
+    waits || isOutstanding(webhook)
       ? (known.find((one) => one?.key === subscriptionKey) ??
         (await readSubscription(call.table, tenantId, subscriptionKey)))
       : undefined;
-  const ahead = state.kind === "queued" ? (await findAhead(call, webhook))?.webhook : undefined;
+  const ahead = waits ? (await findAhead(call, webhook))?.webhook : undefined;
   const reason = waitReasonFor(call, webhook, subscription);
   const waitReason = ahead && (reason === "queued" || reason === "paced") ? "order" : reason;
   return {

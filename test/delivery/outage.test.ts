@@ -327,3 +327,14 @@ describe("notices", () => {
     ]);
   });
 });
+
+test("a held webhook shows as held, although a worker died with its lease", async () => {
+  const { reknock, tenant, subscription, publishOne } = await startScene();
+  const webhook = await publishOne({}, { headers: { prefer: "respond-async" } });
+  const mend = reknock.aws.breakWhen(({ input }) => input.Item?.success);
+  await reknock.advance();
+  mend();
+  await tenant.patch(subscription.path, { status: "DISABLED" });
+  reknock.clock.at += MINUTE;
+  expect(await tenant.webhook(webhook)).toMatchObject({ held: true, wait_reason: "disabled" });
+});
