@@ -231,3 +231,27 @@ test("an event that takes the id of a refused one keeps its place in the batch",
   await reknock.advance(MINUTE);
   expect([refusal.error.code, delivered()]).toEqual(["OWB0000100", ["a", "b"]]);
 });
+
+test("an endpoint's return is noticed at the next check, though overlapping publishes have left a key's line in its queue", async () => {
+  const { reknock, tenant, receiver, publishOne } = await startOrdered([], { retry_policy: [] });
+  let status = 410;
+  receiver.answer = ({ isPing }) => (isPing ? 200 : status);
+  await publishOne(KEY);
+  // No webhook is stored until all have their slots, so none sees the one before it.
+  const waiting = [];
+  reknock.aws.intercept = async ({ from, input }, send) => {
+    if (from === "api" && input.Item?.held)
+      await new Promise((resolve) => waiting.push(resolve) === 12 && waiting.map((go) => go()));
+    return send();
+  };
+  const publishing = [];
+  for (let count = 1; count <= 12; count++) {
+    publishing.push(publishOne(KEY));
+    await expect.poll(() => waiting.length, { timeout: 30_000 }).toBe(count);
+  }
+  await Promise.all(publishing);
+  await reknock.advance(MINUTE);
+  status = 200;
+  await reknock.advance(20 * SECOND);
+  expect(await tenant.count("status=sent")).toBe(12);
+});
