@@ -24,13 +24,19 @@ export function isClosed(siblings: Webhook[]): boolean {
   return deliveredBy(siblings) !== undefined || siblings.some(isCancelled);
 }
 
+/** A replay can have a lower id than the first webhook, since they may be chosen by different clocks. */
+function isLater(one: Webhook, other: Webhook): boolean {
+  const isReplay = one.madeBy === "replay";
+  return isReplay === (other.madeBy === "replay") ? one.id > other.id : isReplay;
+}
+
 /** With the marks that its siblings justify: its argument itself, if it has them. */
 export function withStanding(webhook: Webhook, siblings: Webhook[]): Webhook {
   if (!isOpen(webhook) && !isDeadLetter(webhook))
     return webhook.unchecked ? { ...webhook, unchecked: undefined } : webhook;
   const resolvedBy = isOpen(webhook) ? undefined : (webhook.resolvedBy ?? deliveredBy(siblings));
   const superseded =
-    webhook.superseded ?? (isClosed(siblings) || siblings.some(({ id }) => id > webhook.id) || undefined);
+    webhook.superseded ?? (isClosed(siblings) || siblings.some((one) => isLater(one, webhook)) || undefined);
   const same = !webhook.unchecked && resolvedBy === webhook.resolvedBy && superseded === webhook.superseded;
   return same ? webhook : { ...webhook, resolvedBy, superseded, unchecked: undefined };
 }

@@ -150,3 +150,12 @@ test("the outstanding list takes the other filters, pages and cursors", async ()
   }
   expect(seen).toEqual(ids.toReversed());
 });
+
+test("a replay stands for its event even if a slower clock gave it the lower id", async () => {
+  const { reknock, tenant, subscription, publishOne } = await startDesk();
+  await tenant.patch(subscription.path, { status: "DISABLED" });
+  const first = await publishOne();
+  reknock.clock.at -= 1000;
+  const [{ webhook_key }] = (await tenant.post(`/v1/events/${first.event_id}/replay`)).body.webhooks;
+  expect((await tenant.list("outstanding=true")).data).toMatchObject([{ webhook_key }]);
+});

@@ -17,9 +17,11 @@ export function isExplicit({ madeBy, row, siblings }) {
 
 export const closesEvent = (webhook) => isSent(webhook) || isCancelled(webhook);
 
+const placeOf = ({ id, row }) => `${row.madeBy === "replay" ? 2 : 1} ${id}`;
+
 export function isOutstanding(observer, webhook) {
-  const { id, row, siblings } = webhook;
+  const { row, siblings } = webhook;
   if (row.ping || observer.storedSubscriptions.get(row.subscriptionKey).deleted) return false;
   if (isFinal(row) && !isDeadLetter(webhook)) return false;
-  return !siblings.some((other) => closesEvent(other) || other.id > id);
+  return !siblings.some((other) => closesEvent(other) || placeOf(other) > placeOf(webhook));
 }

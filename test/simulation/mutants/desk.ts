@@ -94,7 +94,7 @@ export const DESK = {
     "true",
   ),
 
-  "only an event's latest webhook is outstanding": edit(OUTSTANDING, "id > webhook.id", "false"),
+  "only an event's latest webhook is outstanding": edit(OUTSTANDING, "isLater(one, webhook))", "false)"),
   "an event that got through is never outstanding again": edit(
     OUTSTANDING,
     "deliveredBy(siblings) !== undefined",
