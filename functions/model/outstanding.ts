@@ -24,10 +24,9 @@ export function isClosed(siblings: Webhook[]): boolean {
   return deliveredBy(siblings) !== undefined || siblings.some(isCancelled);
 }
 
-/** A replay can have a lower id than the first webhook, since they may be chosen by different clocks. */
+/** That of the event's first publish comes first, although another clock may have given a replay a lower id. */
 function isLater(one: Webhook, other: Webhook): boolean {
-  const isReplay = one.madeBy === "replay";
-  return isReplay === (other.madeBy === "replay") ? one.id > other.id : isReplay;
+  return Boolean(one.madeBy) === Boolean(other.madeBy) ? one.id > other.id : Boolean(one.madeBy);
 }
 
 /** With the marks that its siblings justify: its argument itself, if it has them. */

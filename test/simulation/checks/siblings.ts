@@ -17,7 +17,7 @@ export function isExplicit({ madeBy, row, siblings }) {
 
 export const closesEvent = (webhook) => isSent(webhook) || isCancelled(webhook);
 
-const placeOf = ({ id, row }) => `${row.madeBy === "replay" ? 2 : 1} ${id}`;
+const placeOf = ({ id, row }) => `${row.madeBy ? 2 : 1} ${id}`;
 
 export function isOutstanding(observer, webhook) {
   const { row, siblings } = webhook;
