@@ -17,6 +17,9 @@ export interface DeskSurvey {
   cancellation: { ms: number; readUnits: number; writeUnits: number; peakMb: number };
 }
 
+/** Without it, a long job's peak shows how much garbage V8 lets pile up. Anything that grew would not fit. */
+const SMALL_OLD_SPACE = "--max-old-space-size=64";
+
 /** Every webhook of the tenant is waiting for its retry, at an endpoint that is failing. */
 async function prepare(reknock: Reknock, receiver: Receiver, webhooks: number): Promise<Desk["toRecover"]> {
   const load = async (tenantKey: string, url: string, count: number, policy: number[]): Promise<string> => {
@@ -95,7 +98,7 @@ async function run(
 }
 
 export function surveyDesk(receiver: Receiver, browser: Browser, webhooks: number): Promise<DeskSurvey> {
-  return using(startReknock(undefined, TIGHT_HEAP), async (reknock) => {
+  return using(startReknock(undefined, [...TIGHT_HEAP, SMALL_OLD_SPACE]), async (reknock) => {
     const toRecover = await prepare(reknock, receiver, webhooks);
     return using(serve(reknock.api), ({ url }) => run(reknock, url, browser, toRecover, webhooks));
   });
