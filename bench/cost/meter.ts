@@ -1,10 +1,10 @@
 import type { Attributes } from "../../functions/store/items.ts";
 import { TABLE_SCHEMA } from "../../functions/store/schema.ts";
 import type { WireRequest, WireResponse } from "../../local/stand-ins/index.ts";
-import { itemsOf } from "../../local/statements.ts";
 import { indexEntry, itemBytes, WriteMeter } from "../../local/write-units.ts";
 import { type Cloud, type Service, TABLE } from "../harness/cloud.ts";
 import { sum } from "../harness/measure.ts";
+import { rowsIn, writesIn } from "../harness/table-calls.ts";
 
 const READS = ["GetItem", "BatchGetItem", "Query", "Scan"];
 const SQS_CHUNK_BYTES = 64 * 1024;
@@ -56,9 +56,9 @@ export class Meter {
   private async passRead(request: WireRequest): Promise<WireResponse> {
     const body = JSON.stringify({ ...JSON.parse(request.body), ReturnConsumedCapacity: "TOTAL" });
     const response = await this.service({ ...request, body });
-    const { ConsumedCapacity = [], ScannedCount, Item = [], Responses } = JSON.parse(response.body);
-    const consumed: { CapacityUnits: number }[] = [ConsumedCapacity].flat();
-    this.counts.rowsRead += ScannedCount ?? [Responses?.[TABLE] ?? Item].flat().length;
+    const output = JSON.parse(response.body);
+    const consumed: { CapacityUnits: number }[] = [output.ConsumedCapacity ?? []].flat();
+    this.counts.rowsRead += rowsIn(output);
     // dynalite counts nothing for a query that finds nothing, and DynamoDB counts the least read.
     const least = request.body.includes('"ConsistentRead":true') ? 1 : 0.5;
     this.counts.readUnits += Math.max(sum(consumed.map(({ CapacityUnits }) => CapacityUnits)), least);
@@ -73,9 +73,8 @@ export class Meter {
       const lookup = { TableName: TABLE, Key: input.Key };
       this.writes.record("PutItem", await this.cloud.callTable<{ Item: Attributes }>("GetItem", lookup));
     } else if (input.Statements) {
-      const { Responses } = JSON.parse(response.body);
-      for (const [index, Item] of itemsOf(input).entries())
-        this.writes.record("PutItem", { Item }, !Responses[index].Error);
+      for (const { item, isStored } of writesIn(input, response))
+        this.writes.record("PutItem", { Item: item }, isStored);
     } else this.writes.record(operation, input, response.status === 200);
     return response;
   }

@@ -1,6 +1,6 @@
 import type { WebhookStatus } from "../../functions/model/webhook.ts";
-import { itemsOf } from "../../local/statements.ts";
 import type { Cloud } from "./cloud.ts";
+import { writesIn } from "./table-calls.ts";
 
 interface WebhookItem {
   sk: { S: string };
@@ -38,10 +38,8 @@ export class WebhookWatch {
     cloud.service = async (request) => {
       const response = await service(request);
       if (response.status !== 200 || !/PutItem|BatchExecute/.test(request.target ?? "")) return response;
-      const { Responses } = JSON.parse(response.body);
-      for (const [index, item] of itemsOf(JSON.parse(request.body)).entries()) {
-        if (item.eventId && item.status && !item.ping && !Responses?.[index].Error)
-          this.note(item as unknown as WebhookItem);
+      for (const { item, isStored } of writesIn(JSON.parse(request.body), response)) {
+        if (isStored && item.eventId && item.status && !item.ping) this.note(item as unknown as WebhookItem);
       }
       return response;
     };

@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import { NodeHttpHandler } from "@smithy/node-http-handler";
 import { inject } from "vitest";
+import { rowsIn } from "../../bench/harness/table-calls.ts";
 import { writeOf } from "../../local/statements.ts";
 import { refusalsOf } from "../infra/support/iam.ts";
 
@@ -110,15 +111,14 @@ export function watchAwsCalls({ withOptions = false } = {}) {
   return watcher;
 }
 
-/** The items and index entries that the table reads to answer a GET, whether or not a filter then drops them. */
+/** How many rows the table reads to answer a GET. */
 export async function rowsRead({ aws }, caller, path) {
   let rows = 0;
   aws.intercept = async ({ service }, send) => {
     const { response } = await send();
     if (service !== "dynamodb") return { response };
     const output = JSON.parse(await text(response.body));
-    rows +=
-      output.ScannedCount ?? [Object.values(output.Responses ?? {})[0] ?? output.Item ?? []].flat().length;
+    rows += rowsIn(output);
     return answer(response.statusCode, output);
   };
   await caller.get(path);
