@@ -1,22 +1,16 @@
 import QuickLRU from "quick-lru";
 import { perInvocation } from "../async/per-invocation.ts";
+import { perProcess } from "../async/per-process.ts";
 import { SECOND_MS } from "../model/time.ts";
 import type { CatalogueContext } from "./context.ts";
 
 /** How long another process's change to the catalogue can go unseen. */
 const REMEMBER_MS = 10 * SECOND_MS;
 
-type Copies = QuickLRU<string, { value: unknown; readAt: number }>;
-
-/** By configuration, which lives as long as its process. */
-const memories = new WeakMap<object, Copies>();
+const copiesOf = perProcess(
+  () => new QuickLRU<string, { value: unknown; readAt: number }>({ maxSize: 5000 }),
+);
 const readings = perInvocation<Promise<unknown>>();
-
-function copiesOf({ config }: CatalogueContext): Copies {
-  const copies = memories.get(config) ?? new QuickLRU({ maxSize: 5000 });
-  memories.set(config, copies);
-  return copies;
-}
 
 /** What was last read under a name, however long ago. */
 export function lastKnown<T>(call: CatalogueContext, name: string): T | undefined {
@@ -42,6 +36,6 @@ export async function recall<T>(
 }
 
 /** After a change. A read that is under way puts its result in the old memory, where nobody finds it. */
-export function forget({ config }: CatalogueContext): void {
-  memories.delete(config);
+export function forget(call: CatalogueContext): void {
+  copiesOf.forget(call);
 }

@@ -1,6 +1,6 @@
 import QuickLRU from "quick-lru";
+import { perProcess } from "../async/per-process.ts";
 import { together } from "../async/together.ts";
-import type { Config } from "../config/config.ts";
 import type { EventRecord } from "../model/event.ts";
 import { createdAtOf } from "../model/ids.ts";
 import { hasMarker, markerDueAt, markerKeyAt, minuteOf, putMarker, removeMarker } from "../store/markers.ts";
@@ -30,12 +30,11 @@ interface Minute {
   marking?: Promise<boolean | undefined>;
 }
 
-/** By process and tenant. Forgetting it loses only the saving. */
-const traffic = new WeakMap<Config, QuickLRU<string, Minute>>();
+/** By tenant. Forgetting it loses only the saving. */
+const latestMinutes = perProcess(() => new QuickLRU<string, Minute>({ maxSize: 1000 }));
 
-function minuteFor({ config }: DispatchContext, tenantId: string, key: string): Minute {
-  const minutes = traffic.get(config) ?? new QuickLRU<string, Minute>({ maxSize: 1000 });
-  traffic.set(config, minutes);
+function minuteFor(call: DispatchContext, tenantId: string, key: string): Minute {
+  const minutes = latestMinutes(call);
   const last = minutes.get(tenantId);
   if (last?.key === key) return last;
   const followsBusyOne = last?.key === markerKeyAt(Number(key) - 1) && last.webhooks >= BUSY_FROM;

@@ -1,5 +1,6 @@
 import QuickLRU from "quick-lru";
 import { perInvocation } from "../async/per-invocation.ts";
+import { perProcess } from "../async/per-process.ts";
 import type { StoredEvent } from "../model/event.ts";
 import { builtInFormat, REKNOCK_FORMAT } from "../model/format/built-in.ts";
 import { compile, type Format, type FormatVersion } from "../model/format/format.ts";
@@ -14,31 +15,17 @@ import { noteUse } from "./uses.ts";
 
 type Context = Pick<EndpointContext, "config" | "table">;
 
-interface Memory {
-  versions: QuickLRU<string, FormatVersion>;
-  /** The subscriptions that had one of the platform's formats when they were last seen. */
-  formatted: QuickLRU<string, true>;
-}
-
-/** By configuration, which lives as long as its process. */
-const memories = new WeakMap<object, Memory>();
-
-function memoryOf({ config }: Context): Memory {
-  const memory = memories.get(config) ?? {
-    versions: new QuickLRU({ maxSize: 200 }),
-    formatted: new QuickLRU({ maxSize: 20_000 }),
-  };
-  memories.set(config, memory);
-  return memory;
-}
+const knownVersions = perProcess(() => new QuickLRU<string, FormatVersion>({ maxSize: 200 }));
+/** The subscriptions that had one of the platform's formats when they were last seen. */
+const formatted = perProcess(() => new QuickLRU<string, true>({ maxSize: 20_000 }));
 
 export async function loadVersion(call: Context, version: string): Promise<FormatVersion> {
-  const known = builtInFormat(version) ?? memoryOf(call).versions.get(version);
+  const known = builtInFormat(version) ?? knownVersions(call).get(version);
   if (known) return known;
   const definition = await readVersion(call.table, version);
   if (!definition) throw new Error(`Version ${version} of a format is missing`);
   const compiled = compile(version, definition);
-  memoryOf(call).versions.set(version, compiled);
+  knownVersions(call).set(version, compiled);
   return compiled;
 }
 
@@ -76,10 +63,10 @@ export async function formatOf(
 ): Promise<FormatVersion> {
   const builtIn = builtInFormat(format);
   if (builtIn) {
-    memories.get(call.config)?.formatted.delete(key);
+    formatted(call).delete(key);
     return builtIn;
   }
-  memoryOf(call).formatted.set(key, true);
+  formatted(call).set(key, true);
   const shared = fresh ? undefined : (await directoryOf(call)).versions.get(format);
   const version =
     shared ??
@@ -91,8 +78,7 @@ export async function formatOf(
 
 /** Called beside the read of an event's subscriptions, it has what their formats need read in the same request. */
 export function readFormatsAhead(call: Context, { plan }: StoredEvent): Promise<unknown> | undefined {
-  const formatted = memories.get(call.config)?.formatted;
-  return formatted && plan.some(([key]) => formatted.has(key)) ? directoryOf(call) : undefined;
+  return plan.some(([key]) => formatted(call).has(key)) ? directoryOf(call) : undefined;
 }
 
 /** What a webhook that is made now stores, to keep its body. */

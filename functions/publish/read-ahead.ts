@@ -1,5 +1,5 @@
 import QuickLRU from "quick-lru";
-import type { Config } from "../config/config.ts";
+import { perProcess } from "../async/per-process.ts";
 import type { EndpointContext } from "../endpoints/context.ts";
 import type { EventRecord } from "../model/event.ts";
 import type { Subscription, SubscriptionRef } from "../model/subscription.ts";
@@ -13,17 +13,19 @@ import { readSubscription } from "../store/subscriptions.ts";
 
 type Reading = Promise<Subscription | undefined>;
 
-/** By process, then by tenant and type. */
-const lastAudiences = new WeakMap<Config, QuickLRU<string, { key?: string; guess?: SubscriptionRef }>>();
+/** By tenant and type. */
+const lastAudiences = perProcess(
+  () => new QuickLRU<string, { key?: string; guess?: SubscriptionRef }>({ maxSize: 1000 }),
+);
 /** By publication. */
 const readings = new WeakMap<object, SubscriptionRef & { reading: Reading }>();
 
-export function noteAudience({ config }: EndpointContext, tenantKey: string, event: EventRecord): void {
-  const audiences = lastAudiences.get(config) ?? new QuickLRU({ maxSize: 1000 });
+export function noteAudience(call: EndpointContext, tenantKey: string, event: EventRecord): void {
+  const audiences = lastAudiences(call);
   const name = `${tenantKey} ${event.type}`;
   const key = event.plan.length === 1 ? event.plan[0]?.[0] : undefined;
   const guess = key && key === audiences.get(name)?.key ? { tenantId: event.tenantId, key } : undefined;
-  lastAudiences.set(config, audiences.set(name, { key, guess }));
+  audiences.set(name, { key, guess });
 }
 
 export function readAudienceAhead(
@@ -31,7 +33,7 @@ export function readAudienceAhead(
   tenantKey: string,
   publication: { type: string },
 ): void {
-  const guess = lastAudiences.get(call.config)?.get(`${tenantKey} ${publication.type}`)?.guess;
+  const guess = lastAudiences(call).get(`${tenantKey} ${publication.type}`)?.guess;
   if (!guess) return;
   const reading = readSubscription(call.table, guess.tenantId, guess.key);
   // Whoever needs it hears of its failure.
