@@ -13,7 +13,7 @@ const TUNED = "Tuned serverless";
 
 interface Workload {
   name: string;
-  /** In each of the ROUNDS. */
+  /** In each round. */
   requests: number;
   batch?: number;
   payload?: Payload;
@@ -28,7 +28,10 @@ interface Workload {
   targets?: Record<string, number>;
 }
 
-const ROUNDS = 3;
+/** A row that gets a verdict is run in many short rounds, so that changes in the machine's speed even out. */
+function roundsOf({ targets }: Workload): number {
+  return targets ? 12 : 3;
+}
 
 /** V8 takes a few thousand calls to finish optimising, and its compiler's time would be counted. */
 const WARM_UP: Workload[] = [
@@ -37,18 +40,18 @@ const WARM_UP: Workload[] = [
 ];
 
 const WORKLOADS: Workload[] = [
-  { name: "One by one", requests: 330, targets: { [TUNED]: 1.5, [SELF_HOSTED]: 1.5 } },
-  { name: "Batches of 100", requests: 8, batch: 100, targets: { [TUNED]: 3, [SELF_HOSTED]: 1.25 } },
+  { name: "One by one", requests: 120, targets: { [TUNED]: 1.5, [SELF_HOSTED]: 1.5 } },
+  { name: "Batches of 100", requests: 4, batch: 100, targets: { [TUNED]: 3, [SELF_HOSTED]: 1.25 } },
   { name: "GitHub payloads, one by one", requests: 100, payload: "github" },
   {
     name: "GitHub payloads, batches",
-    requests: 3,
+    requests: 2,
     batch: 100,
     payload: "github",
     targets: { [SELF_HOSTED]: 1 },
   },
   { name: "256 KiB, one by one", requests: 6, payload: "largest" },
-  { name: "Fan-out of 10", requests: 50, fanOut: 10, targets: { [SELF_HOSTED]: 1.5 } },
+  { name: "Fan-out of 10", requests: 25, fanOut: 10, targets: { [SELF_HOSTED]: 1.5 } },
   { name: "Fan-out of 50", requests: 8, fanOut: 50 },
   { name: "Batches, 5 ms on each AWS call", requests: 3, batch: 100, delayMs: 5 },
   { name: "Batches, an endpoint that takes 100 ms", requests: 3, batch: 100, endpoint: "slow" },
@@ -63,16 +66,29 @@ async function prepare(
   contender: Contender,
   receiver: Receiver,
   name: string,
-  { requests, batch = 1, payload, fanOut = 1, endpoint = "healthy", delayMs = 0, idleMs, newHosts }: Workload,
+  workload: Workload,
 ): Promise<() => Promise<number>> {
-  const tenantKeys = await times(newHosts ? ROUNDS * (requests + 1) * batch : 1, async (index) => {
-    const url = receiver.endpoint(endpoint, endpoint);
-    await contender.addTenant(
-      `${name}-${index}`,
-      Array(fanOut).fill(newHosts ? await receiver.elsewhere(url) : url),
-    );
-    return `${name}-${index}`;
-  });
+  const {
+    requests,
+    batch = 1,
+    payload,
+    fanOut = 1,
+    endpoint = "healthy",
+    delayMs = 0,
+    idleMs,
+    newHosts,
+  } = workload;
+  const tenantKeys = await times(
+    newHosts ? roundsOf(workload) * (requests + 1) * batch : 1,
+    async (index) => {
+      const url = receiver.endpoint(endpoint, endpoint);
+      await contender.addTenant(
+        `${name}-${index}`,
+        Array(fanOut).fill(newHosts ? await receiver.elsewhere(url) : url),
+      );
+      return `${name}-${index}`;
+    },
+  );
   let published = 0;
   const nextEvent = (): string =>
     eventJson(tenantKeys[published % tenantKeys.length] ?? "", published++, payload);
@@ -138,7 +154,10 @@ export async function cpu(receiver: Receiver): Promise<Report> {
     for (const [index, workload] of WARM_UP.entries())
       await compare(contenders, receiver, `warm${index}`, workload, 1);
     for (const [index, workload] of WORKLOADS.entries())
-      results.push({ workload, rates: await compare(contenders, receiver, `cpu${index}`, workload, ROUNDS) });
+      results.push({
+        workload,
+        rates: await compare(contenders, receiver, `cpu${index}`, workload, roundsOf(workload)),
+      });
   } finally {
     await Promise.all(contenders.map((contender) => contender.close()));
   }
