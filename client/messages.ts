@@ -19,6 +19,8 @@ export interface MessagesOptions {
   signal?: AbortSignal;
   /** The longest wait between polls that bring nothing. Default 5,000. */
   maxWaitMs?: number;
+  /** Acknowledges a poll's messages in one request, after the last. A crash then repeats up to `max` of them. */
+  ackTogether?: boolean;
   /** Hears of a request that failed for a passing reason, such as the network. The loop goes on. */
   onError?(error: ReknockError): void;
   /** Hears of each answer to a poll. */
@@ -64,6 +66,7 @@ export class Consumer {
 
   async *#each(waiting: Polled[], askedAt: number): AsyncGenerator<Message, void> {
     const leaseMs = this.#input.lease_seconds * 1000;
+    const handled: Polled[] = [];
     try {
       while (!this.#options.signal?.aborted) {
         const polled = waiting.shift();
@@ -78,13 +81,19 @@ export class Consumer {
         };
         // A break and a throw both end the generator here, and it cannot tell them apart. So neither acknowledges.
         yield { ...polled, ack, retryLater };
-        if (!isSettled) await ack().catch((error: unknown) => this.#survive(error));
+        if (!isSettled) handled.push(polled);
+        if (!this.#options.ackTogether) await this.#acknowledge(handled.splice(0));
         // Every message is begun with at least half of its lease left.
         if (Date.now() - askedAt > leaseMs / 2) return;
       }
     } finally {
-      await this.#release(waiting, askedAt + leaseMs - Date.now());
+      await Promise.all([this.#acknowledge(handled), this.#release(waiting, askedAt + leaseMs - Date.now())]);
     }
+  }
+
+  async #acknowledge(handled: Polled[]): Promise<void> {
+    if (handled.length === 0) return;
+    await this.#api.acknowledge(this.#naming(handled)).catch((error: unknown) => this.#survive(error));
   }
 
   /** After the lease they may be another consumer's, which a release would rob. If it fails, they come back later. */

@@ -75,6 +75,8 @@ class Listener {
     const messages = this.client.messages(request, {
       signal: this.signal,
       maxWaitMs: SECOND_MS,
+      // A laptop is much further from Reknock than from its own server.
+      ackTogether: true,
       onError: () => this.report("Reknock cannot be reached. Trying again."),
       onPoll: ({ wait_reason }) =>
         this.report(wait_reason && `Nothing comes while delivery is ${wait_reason}.`),
@@ -88,28 +90,16 @@ class Listener {
   }
 
   private async forwardOne(message: Message): Promise<void> {
-    const { cli, client, signal } = this;
-    const { webhook_key, headers } = message;
-    // A format need not name the event's type, so it is looked up. It only adorns the line.
-    const [answer, webhook] = await Promise.all([
-      forward(this.url, message, { timeoutMs: FORWARD_TIMEOUT_MS, signal }),
-      client
-        .getWebhook({ ...cli.scope, webhook_key }, { signal: AbortSignal.timeout(2 * SECOND_MS) })
-        .catch(() => undefined),
-    ]);
+    const { cli, signal } = this;
+    const { webhook_key, event_id, event_type } = message;
+    const answer = await forward(this.url, message, { timeoutMs: FORWARD_TIMEOUT_MS, signal });
     if (answer.error) message.retryLater();
     if (answer.error && signal.aborted) return;
-    const event = {
-      event_id: webhook?.event_id ?? headers["webhook-id"],
-      event_type: webhook?.event_type ?? null,
-    };
-    if (cli.flags.json) return printJsonLine({ webhook_key, ...event, ...answer });
+    if (cli.flags.json) return printJsonLine({ webhook_key, event_id, event_type, ...answer });
     const result = answer.error
       ? `${answer.error}; again within ${LEASE_SECONDS} s`
       : `HTTP ${answer.status}`;
-    await print(
-      `${formatTime(Date.now())}  ${event.event_type ?? "-"}  ${event.event_id}  ${answer.duration_ms} ms  ${result}`,
-    );
+    await print(`${formatTime(Date.now())}  ${event_type}  ${event_id}  ${answer.duration_ms} ms  ${result}`);
   }
 
   async cleanUp(): Promise<void> {

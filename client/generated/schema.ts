@@ -619,6 +619,8 @@ export interface components {
         Polled: {
             data: {
                 webhook_key: string;
+                event_id: string;
+                event_type: string;
                 /** @description As an HTTP endpoint would get them, signed as of now. */
                 headers: {
                     [key: string]: string;

@@ -60,6 +60,22 @@ test("with a portal link it forwards signed events, repeats what fails, and clea
   await expectNothingLeft();
 });
 
+test("a burst takes one acknowledgement for each poll, and no request to learn an event's type", async () => {
+  const { reknock, tenant, server, listen, subscriptions } = await startLaptop();
+  const running = await listen(tenant.token);
+  const path = `/v1/webhook-subscriptions/${(await subscriptions())[0].subscription_key}`;
+  await tenant.patch(path, { status: "DISABLED" });
+  await tenant.publishMany(30, () => ({ event_type: "paid" }));
+  const api = vi.spyOn(reknock.functions, "api");
+  await tenant.patch(path, { status: "ACTIVE" });
+  await eventually(async () => expect(await tenant.count("status=sent")).toBe(30));
+  await eventually(() => expect(running.stdout.match(/ {2}paid {2}.*HTTP 200/g)).toHaveLength(30));
+  expect(server.events).toHaveLength(30);
+  const paths = api.mock.calls.map(([{ rawPath }]) => rawPath);
+  expect(paths.filter((one) => one.endsWith("/ack"))).toHaveLength(3);
+  expect(paths.filter((one) => one.startsWith("/v1/webhooks/"))).toEqual([]);
+});
+
 test("after kill -9 its subscription lapses, and the next run has the same secret", async () => {
   const { reknock, tenant, listen, expectNothingLeft } = await startLaptop();
   const first = await listen(tenant.token);

@@ -33,6 +33,20 @@ test("each is acknowledged after the loop's body, and an abort gives back those 
   expect(idsOf(await poll())).toEqual(["c"]);
 });
 
+test("with ackTogether, those handled before a break are acknowledged in one request, and no other is", async () => {
+  const { network, publish, poll, messages, sent } = await start();
+  await publish("a", "b", "c", "d", "e");
+  const requests = [];
+  network.fails = (url) => void requests.push(new URL(url).pathname.split("/").at(-1));
+  for await (const message of messages({ ackTogether: true })) {
+    if (message.event_id === "b") message.retryLater();
+    if (message.event_id === "d") break;
+  }
+  expect(requests.sort()).toEqual(["ack", "poll", "release"]);
+  expect(await sent()).toEqual(["a", "c"]);
+  expect(idsOf(await poll())).toEqual(["e"]);
+});
+
 test("a throw, a break and retryLater leave the message to come again; ack before a break does not", async () => {
   const { reknock, publish, poll, messages, sent } = await start();
   await publish("a", "b", "c", "d", "e");

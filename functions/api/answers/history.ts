@@ -116,6 +116,8 @@ export const HISTORY_ANSWERS = {
     data: z.array(
       z.object({
         webhook_key: z.string(),
+        event_id: z.string(),
+        event_type: z.string(),
         headers: z
           .record(z.string(), z.string())
           .describe("As an HTTP endpoint would get them, signed as of now."),

@@ -62,7 +62,8 @@ async function requireHandedOut(
 }
 
 function polledView({ webhook, headers, body }: Prepared): Answer<"Polled">["data"][number] {
-  return { webhook_key: webhookKeyOf(webhook.id), headers, body: body.toString() };
+  const { id, eventId: event_id, eventType: event_type } = webhook;
+  return { webhook_key: webhookKeyOf(id), event_id, event_type, headers, body: body.toString() };
 }
 
 export const pollingRoutes: Route[] = [
