@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startDesk } from "../desk/scene.ts";
 import { ADMIN_TOKEN } from "../support/api.ts";
-import { startDevServer } from "../support/dev-server.ts";
-import { blocksOf, projectFolder, ROOT, runBlock } from "../support/docs.ts";
+import { CLI, startDevServer } from "../support/dev-server.ts";
+import { blocksOf, blockUnder, projectFolder, ROOT, runBlock } from "../support/docs.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { startReknock } from "../support/reknock.ts";
 import { startAccount } from "./aws-mock.ts";
@@ -22,6 +22,18 @@ test("the commands of docs/cli.md run, in order, against a local run and a stack
   );
   expect(readFileSync(join(cwd, "webhooks.jsonl"), "utf8")).toContain('{"price": 1.10}');
   expect(stdout).toMatch(/^(ok|warn) +SQS timer/m);
+});
+
+test("the README's commands send the body that it shows", async () => {
+  const cwd = projectFolder([]);
+  await startDevServer({ data: join(cwd, ".reknock") });
+  const receiver = await startReceiver();
+  const replace = { "https://example.com/hooks": receiver.url, "dist/cli/reknock.js": CLI };
+  await runBlock(blockUnder("README.md", "Send a webhook", "sh"), { cwd, replace });
+  const timeless = (body) => body.trim().replace(/\d{4}-.*?Z/, "");
+  expect(receiver.events.map(({ body }) => timeless(body))).toEqual([
+    timeless(blockUnder("README.md", "Send a webhook", "text").code),
+  ]);
 });
 
 test("docs/cli.md names every command", async () => {
