@@ -1,10 +1,10 @@
 import type { SchedulerClient } from "@aws-sdk/client-scheduler";
-import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import type { SQSClient } from "@aws-sdk/client-sqs";
 import { StandardRetryStrategy } from "@smithy/core/retry";
 import { once } from "../async/once.ts";
 import { DynamoDb } from "./dynamodb.ts";
 import { AwsHttp } from "./http.ts";
+import { SecretsManager } from "./secrets-manager.ts";
 
 /** `target` is a tenant's queue or event bus. */
 export type AwsService = "dynamodb" | "sqs" | "scheduler" | "secretsmanager" | "s3" | "sts" | "target";
@@ -15,7 +15,7 @@ export type AwsOverrides = (service: AwsService) => object;
 /** A healthy publish needs neither SQS nor Scheduler, so their code is loaded on first use. */
 export interface AwsClients {
   dynamodb: DynamoDb;
-  secrets: SecretsManagerClient;
+  secrets: SecretsManager;
   sqs(): Promise<{ client: SQSClient; sdk: typeof import("./sdk-sqs.ts") }>;
   scheduler(): Promise<{ client: SchedulerClient; sdk: typeof import("./sdk-scheduler.ts") }>;
   /** For a client that not every function or deployment has, so that no other loads its code. */
@@ -70,7 +70,7 @@ export function createAwsClients(overrides: AwsOverrides = () => ({})): AwsClien
   return {
     configFor,
     dynamodb: new DynamoDb(configFor("dynamodb")),
-    secrets: new SecretsManagerClient(configFor("secretsmanager")),
+    secrets: new SecretsManager(configFor("secretsmanager")),
     sqs: once(async () => {
       const sdk = await import("./sdk-sqs.ts");
       return { sdk, client: new sdk.SQSClient({ useQueueUrlAsEndpoint: false, ...configFor("sqs") }) };

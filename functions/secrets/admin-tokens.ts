@@ -1,7 +1,7 @@
 import { hash, timingSafeEqual } from "node:crypto";
-import type { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { together } from "../async/together.ts";
 import { awsErrorName } from "../aws/fault.ts";
+import type { SecretsManager } from "../aws/secrets-manager.ts";
 import { type Clock, DAY_MS, MINUTE_MS, SECOND_MS } from "../model/time.ts";
 import { cached, readSecret } from "./cached-secret.ts";
 
@@ -11,7 +11,7 @@ const OVERLAP_MS = DAY_MS;
 export class AdminTokens {
   private readonly digests: (maxAgeMs: number) => Promise<Buffer[]>;
 
-  constructor(client: SecretsManagerClient, secretId: string, clock: Clock) {
+  constructor(client: SecretsManager, secretId: string, clock: Clock) {
     this.digests = cached(clock, async () => {
       const [current, previous] = await together([
         readSecret(client, secretId),

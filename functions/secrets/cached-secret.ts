@@ -1,16 +1,16 @@
-import { GetSecretValueCommand, type SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { callAws } from "../aws/fault.ts";
-import type { Clock } from "../model/time.ts";
+import type { SecretsManager } from "../aws/secrets-manager.ts";
+import { type Clock, SECOND_MS } from "../model/time.ts";
 
 export async function readSecret(
-  client: SecretsManagerClient,
+  client: SecretsManager,
   SecretId: string,
   VersionStage = "AWSCURRENT",
 ): Promise<{ value: string; createdAt: number }> {
   const secret = await callAws("GetSecretValue", () =>
-    client.send(new GetSecretValueCommand({ SecretId, VersionStage })),
+    client.send({ operation: "GetSecretValue", input: { SecretId, VersionStage } }),
   );
-  return { value: secret.SecretString?.trim() ?? "", createdAt: secret.CreatedDate?.getTime() ?? 0 };
+  return { value: secret.SecretString?.trim() ?? "", createdAt: (secret.CreatedDate ?? 0) * SECOND_MS };
 }
 
 /** Returns a reader that loads again only when its copy is older than the caller will accept. */

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, hash, hkdfSync, randomBytes } from "node:crypto";
-import type { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import type { SecretsManager } from "../aws/secrets-manager.ts";
 import { type Clock, HOUR_MS, SECOND_MS } from "../model/time.ts";
 import { cached, readSecret } from "./cached-secret.ts";
 
@@ -35,7 +35,7 @@ export class Keyring {
   /** By the sealed value itself, which changes whenever its content does, so nothing here can go stale. */
   private readonly opened = new Map<string, string>();
 
-  constructor(client: SecretsManagerClient, secretId: string, clock: Clock) {
+  constructor(client: SecretsManager, secretId: string, clock: Clock) {
     this.keys = cached(clock, async () => keysIn((await readSecret(client, secretId)).value));
   }
 

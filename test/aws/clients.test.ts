@@ -1,12 +1,13 @@
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { DynamoDBClient, GetItemCommand, PutItemCommand } from "@aws-sdk/client-dynamodb";
-import { GetSecretValueCommand } from "@aws-sdk/client-secrets-manager";
+import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { marshall } from "@aws-sdk/util-dynamodb";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { createAwsClients } from "../../functions/aws/clients.ts";
 import { AwsHttp } from "../../functions/aws/http.ts";
 import { FORMAT_VERSION } from "../../functions/config/version.ts";
+import { readSecret } from "../../functions/secrets/cached-secret.ts";
 import { decodeItem, encodeItem } from "../../functions/store/items.ts";
 import { listen } from "../../local/listen.ts";
 
@@ -54,22 +55,36 @@ async function signedBySdk(client, { path, headers, body }) {
   return signed.headers.authorization;
 }
 
-it("a request to DynamoDB is what the SDK's own client sends, validly signed", async () => {
-  const { requests, config, clients } = await startService();
-  await clients.dynamodb.send(get());
-  await new DynamoDBClient(config).send(new GetItemCommand(get().input));
-  const [ours, theirs] = requests;
-  expect(JSON.parse(ours.body)).toEqual(JSON.parse(theirs.body));
-  expect(ours.path).toBe(theirs.path);
-  for (const header of ["host", "content-type", "x-amz-target", "x-amz-security-token"])
-    expect(ours.headers[header]).toBe(theirs.headers[header]);
-  expect(ours.headers.authorization).toBe(await signedBySdk(new DynamoDBClient(config), ours));
+const getSecret = () => ({
+  operation: "GetSecretValue",
+  input: { SecretId: "a", VersionStage: "AWSCURRENT" },
 });
 
-it("a secret's time is a Date, as its type says", async () => {
-  const { clients } = await startService((response) => response.end('{"CreatedDate":1700000000.5}'));
-  const { CreatedDate } = await clients.secrets.send(new GetSecretValueCommand({ SecretId: "a" }));
-  expect(CreatedDate).toEqual(new Date(1_700_000_000_500));
+it.each([
+  ["dynamodb", get(), DynamoDBClient, GetItemCommand],
+  ["secrets", getSecret(), SecretsManagerClient, GetSecretValueCommand],
+])(
+  "a request to %s is what the SDK's own client sends, validly signed",
+  async (service, command, Client, Command) => {
+    const { requests, config, clients } = await startService();
+    await clients[service].send(command);
+    await new Client(config).send(new Command(command.input));
+    const [ours, theirs] = requests;
+    expect(JSON.parse(ours.body)).toEqual(JSON.parse(theirs.body));
+    expect(ours.path).toBe(theirs.path);
+    for (const header of ["host", "content-type", "x-amz-target", "x-amz-security-token"])
+      expect(ours.headers[header]).toBe(theirs.headers[header]);
+    expect(ours.headers.authorization).toBe(await signedBySdk(new Client(config), ours));
+  },
+);
+
+it("a secret's time is read as the SDK reads it", async () => {
+  const answer = (response) => response.end('{"CreatedDate":1700000000.5}');
+  const { config, clients } = await startService(answer, answer);
+  const { CreatedDate } = await new SecretsManagerClient(config).send(
+    new GetSecretValueCommand({ SecretId: "a" }),
+  );
+  expect((await readSecret(clients.secrets, "a")).createdAt).toBe(CreatedDate.getTime());
 });
 
 describe("the AWS clients", () => {
@@ -85,7 +100,7 @@ describe("the AWS clients", () => {
       requestHandler: { handle },
     }));
     await clients.dynamodb.send(get());
-    await clients.secrets.send(new GetSecretValueCommand({ SecretId: "a" }));
+    await clients.secrets.send(getSecret());
     expect(hosts).toEqual([
       "https://dynamodb.sa-east-1.amazonaws.com",
       "https://secretsmanager.sa-east-1.amazonaws.com",
