@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MAX_PAGE_SIZE } from "../history/search.ts";
 import { webhookIdOf, webhookKeyOf } from "../model/ids.ts";
 import { WEBHOOK_STATUSES } from "../model/webhook.ts";
 import { invalid } from "../requests/errors.ts";
@@ -12,7 +13,7 @@ const listSchema = z.object({
   subscription_key: subscriptionKey.optional(),
   created_after: z.int().optional(),
   created_before: z.int().optional(),
-  page_size: z.int().min(1).max(100).optional(),
+  page_size: z.int().min(1).max(MAX_PAGE_SIZE).optional(),
   include_data: z.boolean().optional(),
 });
 

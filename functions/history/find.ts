@@ -4,12 +4,13 @@ import { isExpired, statusOf, type Webhook } from "../model/webhook.ts";
 import { take } from "../store/streams.ts";
 import { readWebhook, scanWebhooks } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
-import { type Search, type SearchSpan, unsentIn } from "./search.ts";
+import { MAX_PAGE_SIZE, type Search, type SearchSpan, unsentIn } from "./search.ts";
 import { coverWithTallies } from "./spans.ts";
 
 /** Below one match in this many rows, it pays to read the matches one by one, or to ask smaller tallies for them. */
 const SPARSE = 20;
-const MAX_READS_AT_ONCE = 101;
+/** A page, and the row that tells whether there are more. */
+const MAX_READS_AT_ONCE = MAX_PAGE_SIZE + 1;
 
 type Finding = Search & { filter: WebhookFilter };
 type Candidate = Webhook | { id: string };

@@ -4,7 +4,7 @@ import { isOutstanding } from "../model/outstanding.ts";
 import { admitsType } from "../model/tally.ts";
 import { isExpired, type Webhook } from "../model/webhook.ts";
 import { take } from "../store/streams.ts";
-import { OPEN_GROUPS, scanUnsent, type Unsent, type UnsentScan } from "../store/unsent.ts";
+import { OUTSTANDING_GROUPS, scanUnsent, type Unsent, type UnsentScan } from "../store/unsent.ts";
 import { readWebhook } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
 import type { Listing, Page } from "./list.ts";
@@ -39,8 +39,8 @@ export async function listOutstanding(
   existing: string[],
 ): Promise<Page> {
   const subscriptionKeys = existing.filter((key) => key === (filter.subscriptionKey ?? key));
-  const groups = [...OPEN_GROUPS, "failed"] as const;
-  const scan = { tenantId, range, subscriptionKeys, groups, expect: withTotal ? 4000 : skip + size + 1 };
+  const expect = withTotal ? 4000 : skip + size + 1;
+  const scan = { tenantId, range, subscriptionKeys, groups: OUTSTANDING_GROUPS, expect };
   const ids: string[] = [];
   let seen = 0;
   let isCounted = withTotal;

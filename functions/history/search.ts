@@ -7,6 +7,8 @@ import { ALL_GROUPS, FAILED_GROUPS, OPEN_GROUPS, scanUnsent, type Unsent } from 
 import type { HistoryContext } from "./context.ts";
 import { coverWithTallies, type Span } from "./spans.ts";
 
+export const MAX_PAGE_SIZE = 100;
+
 export interface Search {
   tenantId: string;
   filter: CountFilter;

@@ -14,7 +14,7 @@ import { MARKER_DUE_AFTER_MS, minuteOf } from "../store/markers.ts";
 import { take } from "../store/streams.ts";
 import { listTenants } from "../store/tenant-directory.ts";
 import { readOwner } from "../store/tenants.ts";
-import { OPEN_GROUPS, scanUnsent, type Unsent } from "../store/unsent.ts";
+import { OUTSTANDING_GROUPS, scanUnsent, type Unsent } from "../store/unsent.ts";
 import { findFirstAttempts, readWebhook } from "../store/webhooks.ts";
 
 // Where a cancellation finds its events, a page at a time. A job and a dry run go through the same pages.
@@ -64,8 +64,13 @@ export async function* unsentOf(
   range: IdRange,
 ): AsyncGenerator<Unsent> {
   const subscriptionKeys = subscriptionKeysOf(tenant);
-  const groups = [...OPEN_GROUPS, "failed"] as const;
-  const scan = { tenantId: tenant.id, subscriptionKeys, groups, range, expect: PAGE_SIZE };
+  const scan = {
+    tenantId: tenant.id,
+    subscriptionKeys,
+    groups: OUTSTANDING_GROUPS,
+    range,
+    expect: PAGE_SIZE,
+  };
   for await (const row of scanUnsent(call.table, scan)) if (isOfType(selector, row.eventType)) yield row;
 }
 

@@ -8,7 +8,7 @@ import { ruleOf, type Tenant } from "../model/tenant.ts";
 import { isOpen } from "../model/webhook.ts";
 import { releasePayload } from "../store/payloads.ts";
 import { changeTenant, readOwner } from "../store/tenants.ts";
-import { OPEN_GROUPS } from "../store/unsent.ts";
+import { OPEN_GROUPS, OUTSTANDING_GROUPS } from "../store/unsent.ts";
 import { readWebhook } from "../store/webhooks.ts";
 import { nextCandidates } from "./candidates.ts";
 
@@ -31,7 +31,7 @@ async function closeSome(
 ): Promise<string | undefined> {
   const { table, config, clock } = call;
   // Its dead letters are no longer outstanding, so they need no payload.
-  const groups = config.payloadRetentionDays ? ([...OPEN_GROUPS, "failed"] as const) : OPEN_GROUPS;
+  const groups = config.payloadRetentionDays ? OUTSTANDING_GROUPS : OPEN_GROUPS;
   const { ids, cursor } = await nextCandidates(call, job, groups, STEP_SIZE);
   const close = async (id: string): Promise<unknown> => {
     const webhook = await readWebhook(table, job.tenantId, id);

@@ -10,6 +10,8 @@ import type { Table } from "./table.ts";
 /** `waiting` is a retry or its attempt, `held` is in the endpoint's queue, and `blocked` is behind another of its ordering key. */
 export const QUEUED_GROUPS = ["held", "blocked"] as const;
 export const OPEN_GROUPS = ["waiting", ...QUEUED_GROUPS] as const;
+/** Where an outstanding webhook can be: it is open, or a dead letter that is neither recovered nor cancelled. */
+export const OUTSTANDING_GROUPS = [...OPEN_GROUPS, "failed"] as const;
 export const FAILED_GROUPS = ["failed", "recovered", "cancelled"] as const;
 export const ALL_GROUPS = [...OPEN_GROUPS, ...FAILED_GROUPS] as const;
 export type UnsentGroup = (typeof ALL_GROUPS)[number];

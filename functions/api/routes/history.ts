@@ -2,6 +2,7 @@ import * as z from "zod";
 import { together } from "../../async/together.ts";
 import { listWebhooks, type Page } from "../../history/list.ts";
 import { listOutstanding } from "../../history/outstanding.ts";
+import { MAX_PAGE_SIZE } from "../../history/search.ts";
 import { countStats, type Stats } from "../../history/stats.ts";
 import { unlessOutOfTime } from "../../history/time-limit.ts";
 import { ALL_IDS, intersect } from "../../model/ids.ts";
@@ -33,8 +34,6 @@ import {
 } from "../gateway.ts";
 import { type Route, route } from "../route.ts";
 import { webhookView, webhookWithData } from "../views.ts";
-
-const MAX_PAGE_SIZE = 100;
 
 const scope = {
   subscription_key: subscriptionKey.optional(),
