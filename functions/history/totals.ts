@@ -53,27 +53,27 @@ async function countUnsent(
 }
 
 /** Where a stored tally saw open webhooks, the state index has their statuses. One that is not there has been sent. */
-async function matchesIn(call: HistoryContext, search: Search, span: SearchSpan): Promise<number> {
-  if (span.inIndex) return countUnsent(call, search, span, span.inIndex);
+async function measureOne(call: HistoryContext, search: Search, span: SearchSpan): Promise<Measured> {
+  if (span.inIndex) return { ...span, matches: await countUnsent(call, search, span, span.inIndex) };
   const { status } = search.filter;
+  const tally = await tallyOf(call, search.tenantId, span);
   const outdated: string[] = [];
   let matches = 0;
-  for (const [key, counts] of countsBySubscription(
-    await tallyOf(call, search.tenantId, span),
-    search.filter,
-  )) {
+  for (const [key, counts] of countsBySubscription(tally, search.filter)) {
     const isOutdated = status && span.tally && openOf(counts) > 0;
     if (isOutdated) outdated.push(key);
     if (!status || (isOutdated && status === "sent")) matches += totalOf(counts);
     else if (!isOutdated) matches += counts[status];
   }
+  // A tally made just now spares the page a second search. By status it would send the page to the index, which lags.
+  if (!status) return { ...span, tally, matches };
   const unsent = await countUnsent(call, search, span, outdated);
-  return status === "sent" ? matches - unsent : matches + unsent;
+  return { ...span, matches: status === "sent" ? matches - unsent : matches + unsent };
 }
 
 /** Throws OutOfTime. */
 export function measure(call: HistoryContext, search: Search, spans: SearchSpan[]): Promise<Measured[]> {
-  return together(spans.map(async (span) => ({ ...span, matches: await matchesIn(call, search, span) })));
+  return together(spans.map((span) => measureOne(call, search, span)));
 }
 
 export function totalIn(spans: Measured[]): number {

@@ -59,6 +59,19 @@ test("a rare type is found by its ids, without reading what lies between", async
   ]);
 });
 
+test("recent rows that were read for a total are not read again for a rare type's page", async () => {
+  const { reknock, tenant } = await startScene();
+  await tenant.publishMany(600, (index) =>
+    index % 300 === 7 ? { event_type: "rare", event_id: `r${index}` } : {},
+  );
+  const query = "event_type=rare&include_data=false";
+  expect(await rowsRead(reknock, tenant, `/v1/webhooks?${query}`)).toBeLessThan(620);
+  expect(await tenant.list(query)).toMatchObject({
+    data: [{ event_id: "r307" }, { event_id: "r7" }],
+    pagination: { total_rows: 2 },
+  });
+});
+
 test("a reader stores no tally, and asks the worker to when it has had many rows to count", async () => {
   const { reknock, tenant } = await startScene();
   await tenant.publishMany(600);
