@@ -1,7 +1,7 @@
 import { together } from "../async/together.ts";
 import { idsOfMatches, possibleMatches, type WebhookFilter } from "../model/tally.ts";
 import { isExpired, statusOf, type Webhook } from "../model/webhook.ts";
-import { take } from "../store/streams.ts";
+import { chunksOf } from "../store/streams.ts";
 import { readWebhook, scanWebhooks } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
 import { MAX_PAGE_SIZE, type Search, type SearchSpan, unsentIn } from "./search.ts";
@@ -12,7 +12,8 @@ const SPARSE = 20;
 /** A page, and the row that tells whether there are more. */
 const MAX_READS_AT_ONCE = MAX_PAGE_SIZE + 1;
 
-type Finding = Search & { filter: WebhookFilter };
+/** `expect` is about how many the caller will read. */
+type Finding = Search & { filter: WebhookFilter; expect: number };
 type Candidate = Webhook | { id: string };
 
 async function* candidatesIn(
@@ -56,9 +57,7 @@ export async function* findWebhooks(
   spans: SearchSpan[],
 ): AsyncGenerator<Webhook> {
   const { tenantId, filter, expect } = search;
-  const found = candidates(call, search, spans);
-  const next = (): Promise<Candidate[]> => take(found, Math.min(expect, MAX_READS_AT_ONCE));
-  for (let some = await next(); some.length > 0; some = await next()) {
+  for await (const some of chunksOf(candidates(call, search, spans), Math.min(expect, MAX_READS_AT_ONCE))) {
     const reads = some.map((one) => ("state" in one ? one : readWebhook(call.table, tenantId, one.id)));
     for (const webhook of await together(reads)) {
       if (!webhook || isExpired(webhook, call.clock.now())) continue;

@@ -8,8 +8,7 @@ import { coverWithTallies, SLICE_ROWS } from "./spans.ts";
 import { unlessOutOfTime } from "./time-limit.ts";
 import { type Measured, measure, totalIn } from "./totals.ts";
 
-export interface Listing {
-  tenantId: string;
+export interface Listing extends Search {
   filter: WebhookFilter;
   range: IdRange;
   /** The matches that come before the page. */
@@ -52,17 +51,16 @@ async function seek(call: HistoryContext, search: Search, all: Measured[], skip:
 
 /** A first page with no total counts nothing. */
 export async function listWebhooks(call: HistoryContext, listing: Listing): Promise<Page> {
-  const { tenantId, filter, range, size, withTotal } = listing;
-  const search = { tenantId, filter, expect: size + 1 };
-  const all: Start = { spans: await spansFor(call, search, range), skip: listing.skip };
+  const { tenantId, range, size, withTotal } = listing;
+  const all: Start = { spans: await spansFor(call, listing, range), skip: listing.skip };
   const locate = async (): Promise<Start> =>
-    seek(call, search, await measure(call, search, all.spans), all.skip);
+    seek(call, listing, await measure(call, listing, all.spans), all.skip);
   const located = (withTotal || all.skip > 0) && (await unlessOutOfTime(call, tenantId, locate()));
   const { spans, skip, total } = located || all;
 
   const page: Page = { webhooks: [], more: false, total: withTotal ? total : undefined };
   let skipped = 0;
-  for await (const webhook of findWebhooks(call, { ...search, expect: skip + size + 1 }, spans)) {
+  for await (const webhook of findWebhooks(call, { ...listing, expect: skip + size + 1 }, spans)) {
     if (skipped++ < skip) continue;
     if (page.webhooks.length === size) return { ...page, more: true };
     page.webhooks.push(webhook);

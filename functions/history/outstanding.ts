@@ -3,11 +3,12 @@ import { checked } from "../events/siblings.ts";
 import { isOutstanding } from "../model/outstanding.ts";
 import { admitsType } from "../model/tally.ts";
 import { isExpired, type Webhook } from "../model/webhook.ts";
-import { take } from "../store/streams.ts";
+import { chunksOf } from "../store/streams.ts";
 import { OUTSTANDING_GROUPS, scanUnsent, type Unsent, type UnsentScan } from "../store/unsent.ts";
 import { readWebhook } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
 import type { Listing, Page } from "./list.ts";
+import { EXPECT_ALL } from "./search.ts";
 import { checkTime, OutOfTime } from "./time-limit.ts";
 
 // What is outstanding changes long after it has been tallied, so it is read from the state index each time.
@@ -23,8 +24,7 @@ export async function* scanChecked(call: HistoryContext, scan: UnsentScan): Asyn
     row.outstanding = webhook && isOutstanding(webhook);
     if (webhook?.resolvedBy) row.group = "recovered";
   };
-  const size = Math.min(scan.expect, CHUNK_SIZE);
-  for (let chunk = await take(rows, size); chunk.length > 0; chunk = await take(rows, size)) {
+  for await (const chunk of chunksOf(rows, Math.min(scan.expect, CHUNK_SIZE))) {
     const live = chunk.filter((row) => !isExpired(row, call.clock.now()));
     await together(live.filter(({ outstanding }) => outstanding === undefined).map(check));
     yield* live;
@@ -39,7 +39,7 @@ export async function listOutstanding(
   existing: string[],
 ): Promise<Page> {
   const subscriptionKeys = existing.filter((key) => key === (filter.subscriptionKey ?? key));
-  const expect = withTotal ? 4000 : skip + size + 1;
+  const expect = withTotal ? EXPECT_ALL : skip + size + 1;
   const scan = { tenantId, range, subscriptionKeys, groups: OUTSTANDING_GROUPS, expect };
   const ids: string[] = [];
   let seen = 0;

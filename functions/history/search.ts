@@ -9,11 +9,12 @@ import { coverWithTallies, type Span } from "./spans.ts";
 
 export const MAX_PAGE_SIZE = 100;
 
+/** The `expect` of a reader that goes on to the end. */
+export const EXPECT_ALL = 4000;
+
 export interface Search {
   tenantId: string;
   filter: CountFilter;
-  /** About how many the caller will read. */
-  expect: number;
 }
 
 export interface SearchSpan extends Span {
@@ -54,7 +55,7 @@ export async function spansFor(call: HistoryContext, search: Search, range: IdRa
 /** The index's rows of the search's type and status, newest first. For `sent`, those of every other status. */
 export async function* unsentIn(
   call: HistoryContext,
-  { tenantId, filter, expect }: Search,
+  { tenantId, filter, expect = EXPECT_ALL }: Search & { expect?: number },
   range: IdRange,
   subscriptionKeys: string[],
 ): AsyncGenerator<Unsent> {

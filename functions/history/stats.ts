@@ -5,10 +5,9 @@ import { HOUR_MS } from "../model/time.ts";
 import { ALL_GROUPS } from "../store/unsent.ts";
 import type { HistoryContext } from "./context.ts";
 import { scanChecked } from "./outstanding.ts";
+import { EXPECT_ALL } from "./search.ts";
 import { coverWithTallies } from "./spans.ts";
 import { tallyOf } from "./totals.ts";
-
-const EXPECT_ROWS = 4000;
 
 export interface Stats {
   /** By hour of creation, oldest first, without empty hours. `recovered` and `cancelled` are parts of `counts.failed`. */
@@ -46,13 +45,7 @@ export async function countStats(call: HistoryContext, scope: Scope, existing: s
   }
 
   const outstanding: Stats["outstanding"] = new Map();
-  const scan = {
-    tenantId,
-    range,
-    subscriptionKeys: [...withUnsent],
-    groups: ALL_GROUPS,
-    expect: EXPECT_ROWS,
-  };
+  const scan = { tenantId, range, subscriptionKeys: [...withUnsent], groups: ALL_GROUPS, expect: EXPECT_ALL };
   for await (const row of scanChecked(call, scan)) {
     const hour = hours.get(Math.floor(createdAtOf(row.id) / HOUR_MS) * HOUR_MS);
     if (hour && outdated.some((tally) => isWithin(tally, row.id))) {

@@ -13,18 +13,16 @@ import {
 import { scanForCounting } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
 import { askForCount } from "./count-timer.ts";
-import { type Search, type SearchSpan, unsentIn } from "./search.ts";
+import { EXPECT_ALL, type Search, type SearchSpan, unsentIn } from "./search.ts";
 import { coverWithTallies, SLICE_ROWS, type Span } from "./spans.ts";
 import { checkTime } from "./time-limit.ts";
 
 export type Measured = SearchSpan & { matches: number };
 
-const EXPECT_ROWS = 2000;
-
 async function countRows(call: HistoryContext, tenantId: string, range: IdRange): Promise<Tally> {
   const now = call.clock.now();
   const [tally, settled] = [emptyTally(range, now), settledBefore(now)];
-  for await (const row of scanForCounting(call.table, { tenantId, range, expect: EXPECT_ROWS })) {
+  for await (const row of scanForCounting(call.table, { tenantId, range, expect: EXPECT_ALL })) {
     countRow(tally, row, now);
     if (tally.rows > SLICE_ROWS && row.id < settled) await askForCount(call, tenantId);
     checkTime(call);
@@ -38,14 +36,9 @@ export async function tallyOf(call: HistoryContext, tenantId: string, span: Span
   return span.tally ?? countRows(call, tenantId, span);
 }
 
-async function countUnsent(
-  call: HistoryContext,
-  search: Search,
-  span: Span,
-  keys: string[],
-): Promise<number> {
+async function countAll(call: HistoryContext, rows: AsyncIterable<unknown>): Promise<number> {
   let count = 0;
-  for await (const _ of unsentIn(call, { ...search, expect: EXPECT_ROWS }, span, keys)) {
+  for await (const _ of rows) {
     count++;
     checkTime(call);
   }
@@ -54,7 +47,8 @@ async function countUnsent(
 
 /** Where a stored tally saw open webhooks, the state index has their statuses. One that is not there has been sent. */
 async function measureOne(call: HistoryContext, search: Search, span: SearchSpan): Promise<Measured> {
-  if (span.inIndex) return { ...span, matches: await countUnsent(call, search, span, span.inIndex) };
+  if (span.inIndex)
+    return { ...span, matches: await countAll(call, unsentIn(call, search, span, span.inIndex)) };
   const { status } = search.filter;
   const tally = await tallyOf(call, search.tenantId, span);
   const outdated: string[] = [];
@@ -67,7 +61,7 @@ async function measureOne(call: HistoryContext, search: Search, span: SearchSpan
   }
   // A tally made just now spares the page a second search. By status it would send the page to the index, which lags.
   if (!status) return { ...span, tally, matches };
-  const unsent = await countUnsent(call, search, span, outdated);
+  const unsent = await countAll(call, unsentIn(call, search, span, outdated));
   return { ...span, matches: status === "sent" ? matches - unsent : matches + unsent };
 }
 
@@ -87,6 +81,6 @@ export async function countSent(
   range: IdRange,
   eventType: (type: string) => boolean,
 ): Promise<number> {
-  const search = { tenantId, filter: { status: "sent", eventType } as const, expect: EXPECT_ROWS };
+  const search = { tenantId, filter: { status: "sent", eventType } as const };
   return totalIn(await measure(call, search, await coverWithTallies(call, tenantId, range)));
 }

@@ -5,8 +5,7 @@ import { checkTime, OutOfTime } from "../history/time-limit.ts";
 import { type EventRef, namesEvents, type Selector } from "../model/cancellation.ts";
 import type { IdRange } from "../model/ids.ts";
 import type { Tenant } from "../model/tenant.ts";
-import { take } from "../store/streams.ts";
-import type { Unsent } from "../store/unsent.ts";
+import { chunksOf } from "../store/streams.ts";
 import { readWebhook } from "../store/webhooks.ts";
 import {
   firstAttemptsOf,
@@ -35,12 +34,7 @@ export async function countCancellable(
 
   /** The index alone tells of a webhook that is outstanding. Any other has siblings, or may have. */
   async function addTenant(tenant: Tenant): Promise<void> {
-    const rows = unsentOf(call, selector, tenant, range);
-    for (
-      let page: Unsent[] = await take(rows, PAGE_SIZE);
-      page.length > 0;
-      page = await take(rows, PAGE_SIZE)
-    ) {
+    for await (const page of chunksOf(unsentOf(call, selector, tenant, range), PAGE_SIZE)) {
       for (const { id, outstanding } of page) if (outstanding) ids.add(id);
       const others = await together(
         page.filter((row) => !row.outstanding).map(({ id }) => readWebhook(call.table, tenant.id, id)),

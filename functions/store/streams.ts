@@ -34,6 +34,11 @@ export async function take<T>(stream: AsyncIterator<T>, count = Number.POSITIVE_
   return taken;
 }
 
+/** All of a stream, `size` at a time. */
+export async function* chunksOf<T>(stream: AsyncIterator<T>, size: number): AsyncGenerator<T[]> {
+  for (let chunk = await take(stream, size); chunk.length > 0; chunk = await take(stream, size)) yield chunk;
+}
+
 /** The page size at which one request to each shard nearly always finds `wanted` rows between them. */
 export function pageSizeFor(wanted: number, shards: number): number {
   const share = wanted / shards;
