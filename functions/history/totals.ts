@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { together } from "../async/together.ts";
 import type { IdRange } from "../model/ids.ts";
 import {
@@ -18,6 +19,9 @@ import { coverWithTallies, SLICE_ROWS, type Span } from "./spans.ts";
 import { checkTime } from "./time-limit.ts";
 
 export type Measured = SearchSpan & { matches: number };
+
+/** Each that is looked up in the index holds a page of every shard, and a longer backlog has more of them. */
+const SPANS_AT_ONCE = 3;
 
 async function countRows(call: HistoryContext, tenantId: string, range: IdRange): Promise<Tally> {
   const now = call.clock.now();
@@ -67,7 +71,8 @@ async function measureOne(call: HistoryContext, search: Search, span: SearchSpan
 
 /** Throws OutOfTime. */
 export function measure(call: HistoryContext, search: Search, spans: SearchSpan[]): Promise<Measured[]> {
-  return together(spans.map((span) => measureOne(call, search, span)));
+  const limit = pLimit(SPANS_AT_ONCE);
+  return together(spans.map((span) => limit(measureOne, call, search, span)));
 }
 
 export function totalIn(spans: Measured[]): number {

@@ -72,6 +72,27 @@ test("recent rows that were read for a total are not read again for a rare type'
   });
 });
 
+test("a total by status has only a few stretches of a backlog in hand at once", async () => {
+  const { reknock, tenant, subscription } = await startScene();
+  await tenant.patch(subscription.path, { status: "DISABLED" });
+  await tenant.publishMany(1300);
+  await reknock.advance(2 * MINUTE);
+  await tenant.count();
+  await reknock.advance();
+  const reading = [];
+  let most = 0;
+  reknock.aws.intercept = async ({ input }, send) => {
+    if (input.IndexName !== "state") return send();
+    const [, stretch] = input.ExpressionAttributeValues[":from"].S.split("#");
+    reading.push(stretch);
+    most = Math.max(most, new Set(reading).size);
+    return send().finally(() => reading.splice(reading.indexOf(stretch), 1));
+  };
+  expect(await tenant.count("status=on_queue")).toBe(1300);
+  expect(most).toBeGreaterThan(1);
+  expect(most).toBeLessThanOrEqual(3);
+});
+
 test("a reader stores no tally, and asks the worker to when it has had many rows to count", async () => {
   const { reknock, tenant } = await startScene();
   await tenant.publishMany(600);
