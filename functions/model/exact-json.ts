@@ -32,3 +32,12 @@ export function markNumbers(json: string): string {
 export function stringifyMarked(value: unknown): string {
   return JSON.stringify(value).replace(new RegExp(`"${markOf()}([^"]*)"`, "g"), "$1");
 }
+
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,4 +1,5 @@
 import { DescribeEventBusCommand, EventBridgeClient, PutEventsCommand } from "@aws-sdk/client-eventbridge";
+import { isJson } from "../../model/exact-json.ts";
 import { SECOND_MS } from "../../model/time.ts";
 import { awsDestination, type Delivery, requireFit } from "../aws/attempt.ts";
 import type { Session } from "../aws/tenant-roles.ts";
@@ -26,15 +27,6 @@ async function requireBus(bus: Bus, { targetArn, now, abortSignal }: Delivery): 
     bus.look = undefined;
     throw error;
   });
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** EventBridge does not keep JSON's bytes. So `body` has them as text, for the signature, and `json` is for rules. */

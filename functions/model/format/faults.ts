@@ -1,3 +1,4 @@
+import { isJson } from "../exact-json.ts";
 import { placesOf, syntaxOf } from "./escaping.ts";
 import type { Definition } from "./format.ts";
 import { ATTEMPT_VALUES } from "./headers.ts";
@@ -37,15 +38,6 @@ function faultOfNames(parts: Part[], known: string[]): string | undefined {
   if (placeholders.length > MAX_PLACEHOLDERS) return `must have at most ${MAX_PLACEHOLDERS} placeholders`;
   const unknown = placeholders.find(({ name, path }) => !path && !known.includes(name));
   return unknown && `has {{${unknown.name.slice(0, 60)}}}, ${whyUnknown(unknown.name, known)}`;
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function faultOfJson(parts: Part[]): string | undefined {
