@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
 import type { Config } from "../../config/config.ts";
 
@@ -54,6 +55,6 @@ export function refuseUrl(url: URL, policy: AddressPolicy): string | undefined {
   if (policy.publicOnly && url.protocol !== "https:") return "the URL must start with https://";
   const host = hostOf(url);
   const address = /(^|\.)localhost\.?$/.test(host) ? "127.0.0.1" : host;
-  const refusal = ipaddr.isValid(address) ? refuseAddress(address, policy) : undefined;
+  const refusal = isIP(address) ? refuseAddress(address, policy) : undefined;
   return refusal && `${host} is ${refusal}`;
 }
