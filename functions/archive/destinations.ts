@@ -14,18 +14,18 @@ export function originOf(url: string | undefined): string | null {
 
 /** Where attempts went. A URL's number always means the same URL, so a process reads each once. */
 export class Destinations {
-  private readonly known = new QuickLRU<string, string>({ maxSize: 50_000 });
+  private readonly known = new QuickLRU<string, string | null>({ maxSize: 50_000 });
 
   /** Null for a poll, if its tenant has been erased since, or if format 1 made the attempt and the URL has changed. */
   async of(table: Table, webhook: Webhook, attempt: Attempt): Promise<string | null> {
     const { tenantId, subscriptionKey: key } = webhook;
     const name = `${tenantId}#${key}#${attempt.urlVersion}`;
     const known = this.known.get(name);
-    if (known) return known;
+    if (known !== undefined) return known;
     const subscription = await readSubscriptionRecord(table, { tenantId, key });
     const address = await readAttemptUrl(table, webhook, subscription, attempt);
     const origin = address && isArn(address) ? address : originOf(address);
-    if (origin) this.known.set(name, origin);
+    if (origin || subscription?.type === "poll") this.known.set(name, origin);
     return origin;
   }
 }

@@ -5,7 +5,7 @@ import { BATCH_SECONDS, HEARTBEAT_EVENT } from "../../functions/archive/settings
 import { LAMBDA_PAYLOAD_BYTES } from "../../local/gateway.ts";
 import { itemBytes } from "../../local/write-units.ts";
 import { MINUTE, startScene } from "../support/reknock.ts";
-import { filesIn, startArchiveScene } from "./support.ts";
+import { filesIn, linesIn, startArchiveScene } from "./support.ts";
 
 const GB = 1024 ** 3;
 const BATCHES_A_MONTH = (730 * 3600) / BATCH_SECONDS;
@@ -79,6 +79,18 @@ test("failed attempts, a payload and an endpoint not met before are one read eac
   await scene.publishOne({ event_id: "retried" });
   await scene.reknock.advance(MINUTE);
   expect(await usedByDraining(scene)).toEqual({ readUnits: 3, writeUnits: 1, objects: 1 });
+});
+
+test("a poll subscription, which has no destination, is also read only once", async () => {
+  const scene = await startArchiveScene({ subscription: { type: "poll", url: undefined } });
+  const { tenant, subscription, folder } = scene;
+  for (const readUnits of [2, 1]) {
+    await tenant.publish();
+    const { data } = (await tenant.post(`${subscription.path}/poll`, {})).body;
+    await tenant.post(`${subscription.path}/ack`, { webhook_keys: [data[0].webhook_key] });
+    expect(await usedByDraining(scene)).toEqual({ readUnits, writeUnits: 1, objects: 1 });
+  }
+  expect(linesIn(folder).map(({ attempts }) => attempts[0].destination)).toEqual([null, null]);
 });
 
 test("idle tenants and a held backlog cost nothing, and a heartbeat one write", async () => {
