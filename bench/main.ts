@@ -6,16 +6,20 @@ import { buildBundles } from "./harness/bundles.ts";
 import { using } from "./harness/measure.ts";
 import { type Receiver, startReceiver } from "./harness/receiver.ts";
 import { markdown, number, type Report, type Table, targetsTable } from "./report.ts";
+import { archive } from "./sections/archive.ts";
 import { backlog } from "./sections/backlog.ts";
 import { capacity } from "./sections/capacity.ts";
+import { catalogue } from "./sections/catalogue.ts";
 import { cli } from "./sections/cli.ts";
 import { cold } from "./sections/cold.ts";
 import { cost } from "./sections/cost.ts";
 import { cpu } from "./sections/cpu.ts";
 import { desk } from "./sections/desk.ts";
+import { destinations } from "./sections/destinations.ts";
 import { features } from "./sections/features.ts";
 import { history } from "./sections/history.ts";
 import { latency } from "./sections/latency.ts";
+import { listen } from "./sections/listen.ts";
 import { lists } from "./sections/lists.ts";
 import { neighbours } from "./sections/neighbours.ts";
 import { order } from "./sections/order.ts";
@@ -39,6 +43,10 @@ const USUAL: Record<string, Section> = {
   cli,
   portal,
   order,
+  catalogue,
+  listen,
+  destinations,
+  archive,
 };
 /** These take minutes each, so they run only when they are named. */
 const LONG: Record<string, Section> = { outage, capacity, steady, neighbours, backlog, streams, desk };

@@ -33,6 +33,10 @@ export function ms(value: number): string {
   return `${number(value, value < 100 ? 1 : 0)} ms`;
 }
 
+export function micros(valueMs: number): string {
+  return `${number(valueMs * 1000)} µs`;
+}
+
 export function seconds(valueMs: number): string {
   return `${number(valueMs / 1000, 1)} s`;
 }

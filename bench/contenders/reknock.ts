@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { concurrencyCaps } from "../../functions/config/concurrency.ts";
-import type { Environment } from "../../functions/config/config.ts";
+import type { Environment, SettingsInput } from "../../functions/config/config.ts";
 import { TIMEOUT_SECONDS } from "../../functions/config/timeouts.ts";
 import { SECOND_MS } from "../../functions/model/time.ts";
 import { MARKER_DUE_AFTER_MS } from "../../functions/store/markers.ts";
@@ -22,13 +22,17 @@ export interface Reknock extends Serverless {
   finishUp(): Promise<void>;
   admin<Answer>(method: string, path: string, body?: object): Promise<Answer>;
   /** Returns the subscription's key. */
-  subscribe(tenantKey: string, url: string, fields?: object): Promise<string>;
+  subscribe(tenantKey: string, url: string | undefined, fields?: object): Promise<string>;
 }
 
 /** The built bundles. Nothing reads the queues until `runWorker` is called. */
-export async function startReknock(given?: Cloud, flags: string[] = []): Promise<Reknock> {
+export async function startReknock(
+  given?: Cloud,
+  flags: string[] = [],
+  settings: SettingsInput = {},
+): Promise<Reknock> {
   const cloud = given ?? (await startCloud());
-  const env = localEnvironment(cloud.standIns, TABLE, { publicOnly: false });
+  const env = localEnvironment(cloud.standIns, TABLE, { publicOnly: false, ...settings });
   cloud.standIns.secrets.put(env.REKNOCK_ADMIN_TOKEN_SECRET, ADMIN_TOKEN);
   const started: Hosted[] = [];
   const start = (name: FunctionName): Hosted => {
@@ -49,7 +53,7 @@ export async function startReknock(given?: Cloud, flags: string[] = []): Promise
     return JSON.parse(result.body ?? "null");
   }
 
-  async function subscribe(tenantKey: string, url: string, fields = {}): Promise<string> {
+  async function subscribe(tenantKey: string, url: string | undefined, fields = {}): Promise<string> {
     await admin("PUT", `/v1/tenants/${tenantKey}`);
     const path = `/v1/webhook-subscriptions?tenant_key=${tenantKey}`;
     return (await admin<{ subscription_key: string }>("POST", path, { url, verify: false, ...fields }))

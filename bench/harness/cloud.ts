@@ -8,7 +8,7 @@ import type { SQSBatchResponse } from "aws-lambda";
 import { MINUTE_MS, NEVER } from "../../functions/model/time.ts";
 import { LOCAL_AWS } from "../../local/deployment.ts";
 import { EventSource } from "../../local/event-source.ts";
-import { StandIns, type WireRequest, type WireResponse } from "../../local/stand-ins/index.ts";
+import { StandIns, type WireRequest, type WireResponse, wireRequest } from "../../local/stand-ins/index.ts";
 import type { Queue } from "../../local/stand-ins/queue.ts";
 import { ensureTable } from "../../local/table.ts";
 import { listenSecurely } from "./certificates.ts";
@@ -71,8 +71,9 @@ function tableService(url: string, agent: Agent): Service {
     });
 }
 
-export async function startCloud(): Promise<Cloud> {
-  const thread = new Worker(resolve("dist/cli/dynalite-thread.js"), { execArgv: [], workerData: {} });
+/** With `stream`, the table keeps one for the archive. */
+export async function startCloud({ stream = false } = {}): Promise<Cloud> {
+  const thread = new Worker(resolve("dist/cli/dynalite-thread.js"), { execArgv: [], workerData: { stream } });
   const [tableUrl] = await once(thread, "message");
   const dynamodb = new DynamoDBClient({ ...LOCAL_AWS, endpoint: tableUrl });
   await ensureTable(dynamodb, TABLE);
@@ -91,8 +92,7 @@ export async function startCloud(): Promise<Cloud> {
   const delay = (): Promise<void> | undefined => (cloud.delayMs > 0 ? sleep(cloud.delayMs) : undefined);
   const front = await listenSecurely(async (incoming, response) => {
     const [body] = await Promise.all([textOf(incoming), delay()]);
-    const target = incoming.headers["x-amz-target"]?.toString();
-    await cloud.service({ path: incoming.url ?? "", target, body }).then(
+    await cloud.service(wireRequest(incoming, body)).then(
       (answer) => {
         const { "content-length": _, ...headers } = answer.headers;
         response.writeHead(answer.status, { ...headers, "content-length": Buffer.byteLength(answer.body) });

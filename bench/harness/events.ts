@@ -39,6 +39,9 @@ const DATA: Record<Payload, string[]> = {
   largest: [largest()],
 };
 
+/** After so many events, the GitHub payloads come round again. */
+export const GITHUB_PAYLOADS = examples.length;
+
 /** The same tenant and number give the same event, whoever it is for. */
 export function eventId(tenantKey: string, number: number): string {
   return `evt_${tenantKey}_${String(number).padStart(12, "0")}`;

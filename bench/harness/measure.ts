@@ -50,3 +50,19 @@ export async function using<Thing extends { close(): Promise<void> }, T>(
     await thing.close();
   }
 }
+
+/** The variants take turns, and each round starts with another, so the machine's load and V8's warming touch all. */
+export async function inTurns<Variant>(
+  variants: Variant[],
+  rounds: number,
+  measure: (variant: Variant) => Promise<number>,
+  summarise = (values: number[]) => sum(values) / values.length,
+): Promise<(variant: Variant) => number> {
+  const samples = new Map<Variant, number[]>(variants.map((variant) => [variant, []]));
+  await times(rounds, async (round) => {
+    const first = round % variants.length;
+    for (const variant of [...variants.slice(first), ...variants.slice(0, first)])
+      samples.get(variant)?.push(await measure(variant));
+  });
+  return (variant) => summarise(samples.get(variant) ?? []);
+}

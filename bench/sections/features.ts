@@ -5,9 +5,9 @@ import { type Bank, startBank } from "../harness/bank.ts";
 import { built } from "../harness/bundles.ts";
 import { eventJson, requestFor } from "../harness/events.ts";
 import { Hosted } from "../harness/hosted.ts";
-import { median, sum, times, using } from "../harness/measure.ts";
+import { inTurns, median, times, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
-import { ms, number, type Report, ratio } from "../report.ts";
+import { micros, ms, number, type Report, ratio } from "../report.ts";
 
 /** `requests` and `batches` are for each variant in each round. */
 const SIZE = { rounds: 5, requests: 80, batches: 3, starts: 5 };
@@ -51,22 +51,6 @@ async function deliver(reknock: Reknock, variant: Variant, count = 1, api = rekn
   const { loadMs, durationMs } = await reknock.publish(requestFor(events), api);
   if (receiver.arrivals !== expected) throw new Error(`${name}: not every event arrived`);
   return loadMs + durationMs;
-}
-
-/** The variants take turns, and each round starts with another, so the machine's load and V8's warming touch all. */
-async function inTurns(
-  variants: Variant[],
-  rounds: number,
-  measure: (variant: Variant) => Promise<number>,
-  summarise = (values: number[]) => sum(values) / values.length,
-): Promise<(variant: Variant) => number> {
-  const samples = new Map<Variant, number[]>(variants.map((variant) => [variant, []]));
-  await times(rounds, async (round) => {
-    const first = round % variants.length;
-    for (const variant of [...variants.slice(first), ...variants.slice(0, first)])
-      samples.get(variant)?.push(await measure(variant));
-  });
-  return (variant) => summarise(samples.get(variant) ?? []);
 }
 
 /** Of one publish in a warm process. */
@@ -136,7 +120,6 @@ async function measure(reknock: Reknock, receiver: Receiver, bank: Bank, size: t
     variant: Variant,
     show: (value: number) => string,
   ): string => (variant === plain ? show(of(plain)) : ratio(of(variant) / of(plain)));
-  const micros = (value: number): string => `${number(value * 1000)} µs`;
   const formatShares = [single, batched].map((of) => of(formatted) / of(plain));
   return {
     tables: [

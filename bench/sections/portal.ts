@@ -3,8 +3,9 @@ import { MAX_EVENT_DATA_BYTES } from "../../functions/model/event.ts";
 import { type Reknock, startReknock } from "../contenders/reknock.ts";
 import { findChromium } from "../harness/browser.ts";
 import { serve } from "../harness/cli.ts";
-import { median, times, using } from "../harness/measure.ts";
+import { using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
+import { medianVisit, portalLink, type Visit, watchFor } from "../harness/visit.ts";
 import { ms, number, type Report } from "../report.ts";
 
 const RUNS = 5;
@@ -20,58 +21,20 @@ const PAYLOADS = {
   "digits, 128 levels deep": `${"[".repeat(127)}${filledWith("1")}${"]".repeat(127)}`,
 };
 
-/** Runs in the page. Gives the time from `since` until `selector` has been painted. */
-const WATCH = `window.painted = (selector, since) => new Promise((resolve) => {
-  (function frame() {
-    requestAnimationFrame(document.querySelector(selector) ? () => resolve(performance.now() - since) : frame);
-  })();
-});
-window.firstLoad = painted(".endpoint", 0);`;
-
 /** Runs in the page. What it has taken to show its first view, calls to the API aside. */
 const BYTES_LOADED = `firstLoad.then(() => performance.getEntries()
   .filter(({ entryType, name }) => entryType === "navigation" || name.includes("/portal/scripts/"))
   .reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0))`;
 
-interface Visit {
-  /** A script that is timed once the first page has loaded. Without one, that load is timed. */
-  step?: string;
-  network?: typeof SLOW_NETWORK;
-}
-
-/** In a new profile, so with nothing cached. */
-function visit(
-  browser: Browser,
-  link: string,
-  { step, network }: Visit,
-): Promise<{ tookMs: number; cpuMs: number }> {
-  return using(browser.newPage(), async (page) => {
-    await page.addInitScript(WATCH);
-    const devtools = await page.context().newCDPSession(page);
-    if (network) await devtools.send("Network.emulateNetworkConditions", network);
-    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-    const cpuMs = async (): Promise<number> => {
-      const { metrics } = await devtools.send("Performance.getMetrics");
-      return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? 0);
-    };
-    await page.goto(link);
-    if (step) await page.evaluate('painted(".chart", 0)');
-    const before = step ? await cpuMs() : 0;
-    return { tookMs: await page.evaluate<number>(step ?? "firstLoad"), cpuMs: (await cpuMs()) - before };
-  });
-}
-
 async function measure(reknock: Reknock, browser: Browser, origin: string): Promise<string[][]> {
-  const { pathname, hash } = new URL(
-    (await reknock.admin<{ url: string }>("POST", "/v1/tenants/acme/portal-links")).url,
-  );
-  const row = async (name: string, how: Visit): Promise<string[]> => {
-    const runs = await times(RUNS, () => visit(browser, origin + pathname + hash, how));
-    return [name, ms(median(runs.map(({ tookMs }) => tookMs))), ms(median(runs.map(({ cpuMs }) => cpuMs)))];
+  const link = await portalLink(reknock, origin, "acme");
+  const row = async (name: string, how: Omit<Visit, "shows">): Promise<string[]> => {
+    const { tookMs, cpuMs } = await medianVisit(browser, link, { shows: ".endpoint", ...how }, RUNS);
+    return [name, ms(tookMs), ms(cpuMs)];
   };
   const bytes = await using(browser.newPage(), async (page) => {
-    await page.addInitScript(WATCH);
-    await page.goto(origin + pathname + hash);
+    await page.addInitScript(watchFor(".endpoint"));
+    await page.goto(link);
     return page.evaluate<number>(BYTES_LOADED);
   });
   const size = `${number(bytes / 1024)} KiB as sent`;
@@ -83,7 +46,7 @@ async function measure(reknock: Reknock, browser: Browser, origin: string): Prom
     const body = `{"tenant_key":"acme","event_type":"large","event_data":${data}}`;
     const { result } = await reknock.publish({ path: "/v1/events", body });
     const [{ webhook_key }] = JSON.parse(result.body ?? "").webhooks;
-    const step = `location.hash = "/webhooks/${webhook_key}"; painted(".payload", performance.now())`;
+    const step = { after: ".chart", to: `/webhooks/${webhook_key}`, shows: ".payload" };
     rows.push(await row(`Opening 256 KiB of ${name}`, { step }));
   }
   return rows;

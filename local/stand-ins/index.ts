@@ -1,4 +1,4 @@
-import { createServer, type Server } from "node:http";
+import { createServer, type IncomingMessage, type Server } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Clock } from "../../functions/model/time.ts";
 import { Customers, isCustomerQueue } from "./customers.ts";
@@ -22,6 +22,15 @@ export interface WireResponse {
   status: number;
   headers: Record<string, string>;
   body: string;
+}
+
+export function wireRequest({ url = "", headers }: IncomingMessage, body: string): WireRequest {
+  return {
+    path: url,
+    target: headers["x-amz-target"]?.toString(),
+    accessKeyId: /Credential=([^/]+)/.exec(headers.authorization ?? "")?.[1],
+    body,
+  };
 }
 
 /** SQS, Scheduler, Secrets Manager, STS and tenants' targets, speaking the wire protocol that the real SDK clients use. */
@@ -90,12 +99,7 @@ export class StandIns {
   server(): Server {
     return createServer(async (request, response) => {
       const body = await text(request).catch(() => "");
-      const answer = this.answer({
-        path: request.url ?? "",
-        target: request.headers["x-amz-target"]?.toString(),
-        accessKeyId: /Credential=([^/]+)/.exec(request.headers.authorization ?? "")?.[1],
-        body,
-      });
+      const answer = this.answer(wireRequest(request, body));
       response.writeHead(answer.status, answer.headers).end(answer.body);
     });
   }
