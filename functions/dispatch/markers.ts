@@ -4,7 +4,7 @@ import { together } from "../async/together.ts";
 import type { EventRecord } from "../model/event.ts";
 import { createdAtOf } from "../model/ids.ts";
 import { hasMarker, markerDueAt, markerKeyAt, minuteOf, putMarker, removeMarker } from "../store/markers.ts";
-import { take } from "../store/streams.ts";
+import { chunksOf } from "../store/streams.ts";
 import { findFirstAttempts } from "../store/webhooks.ts";
 import { bestEffort } from "../telemetry/telemetry.ts";
 import type { DispatchContext } from "./context.ts";
@@ -72,11 +72,7 @@ export async function wakeMarker(call: DispatchContext, tenantId: string, key: s
   if (!(await hasMarker(table, tenantId, key))) return false;
   const isSettled = clock.now() >= markerDueAt(key);
   const rows = findFirstAttempts(table, tenantId, minuteOf(key));
-  for (
-    let some = await take(rows, RESCUED_AT_ONCE);
-    some.length > 0;
-    some = await take(rows, RESCUED_AT_ONCE)
-  )
+  for await (const some of chunksOf(rows, RESCUED_AT_ONCE))
     await together(some.map(({ id }) => wakeWebhook(call, tenantId, id)));
   await (isSettled ? removeMarker(table, tenantId, key) : armMarker(call, tenantId, key));
   return isSettled;
