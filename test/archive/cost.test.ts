@@ -9,7 +9,7 @@ import { filesIn, linesIn, startArchiveScene } from "./support.ts";
 
 const GB = 1024 ** 3;
 const BATCHES_A_MONTH = (730 * 3600) / BATCH_SECONDS;
-/** Allowances for the function's time, at 512 MB. docs/archive.md has what was measured. */
+/** Allowances for the function's time, at 512 MB. docs/performance.md has what was measured. */
 const BILLED_SECONDS = { batch: 0.25, webhook: 0.001 };
 const LAMBDA_SECOND = PRICES.lambdaGbSecond / 2;
 
