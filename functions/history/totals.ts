@@ -14,7 +14,7 @@ import {
 import { scanForCounting } from "../store/webhooks.ts";
 import type { HistoryContext } from "./context.ts";
 import { askForCount } from "./count-timer.ts";
-import { EXPECT_ALL, type Search, type SearchSpan, unsentIn } from "./search.ts";
+import { EXPECT_ALL, MAX_PAGE_SIZE, type Search, type SearchSpan, unsentIn } from "./search.ts";
 import { coverWithTallies, SLICE_ROWS, type Span } from "./spans.ts";
 import { checkTime } from "./time-limit.ts";
 
@@ -63,8 +63,9 @@ async function measureOne(call: HistoryContext, search: Search, span: SearchSpan
     if (!status || (isOutdated && status === "sent")) matches += totalOf(counts);
     else if (!isOutdated) matches += counts[status];
   }
-  // A tally made just now spares the page a second search. By status it would send the page to the index, which lags.
-  if (!status) return { ...span, tally, matches };
+  // With so few matches, a page would read the whole stretch again, unless it is given the tally that names them.
+  // By status, a tally would send it to the index, which lags.
+  if (!status && matches <= MAX_PAGE_SIZE) return { ...span, tally, matches };
   const unsent = await countAll(call, unsentIn(call, search, span, outdated));
   return { ...span, matches: status === "sent" ? matches - unsent : matches + unsent };
 }
