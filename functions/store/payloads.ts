@@ -11,6 +11,8 @@ import type { Table } from "./table.ts";
 
 /** Below this the item fits one write unit anyway, and deflating would only cost time. */
 const DEFLATE_FROM_BYTES = 600;
+/** Most payloads deflate into one. By default each would be given 16 KiB, for the garbage collector to clear. */
+const CHUNK_BYTES = 2048;
 
 export interface Packed {
   data?: Uint8Array;
@@ -18,7 +20,9 @@ export interface Packed {
 }
 
 export function pack(data: Buffer): Packed {
-  return data.length < DEFLATE_FROM_BYTES ? { data } : { deflated: deflateRawSync(data) };
+  return data.length < DEFLATE_FROM_BYTES
+    ? { data }
+    : { deflated: deflateRawSync(data, { chunkSize: CHUNK_BYTES }) };
 }
 
 export function unpack({ data, deflated }: Packed): Buffer | undefined {
