@@ -169,3 +169,24 @@ test("a tenant with 50 endpoints, 49 of them hanging, takes ten workers at most 
     expect(endpoints.filter((hanging) => hanging.events().length === 0)).toEqual([]);
     expect(healthy.count("sent")).toBe(1);
   }));
+
+test.each([
+  ["queues what it cannot take", () => queueing(25, 200)],
+  ["takes 10 s", () => answering(200, 10 * SECOND)],
+])("a backlog for a receiver that %s is leased about once for each request", (_name, mood) =>
+  walk(async ({ world: { dynamodb }, endpoint }) => {
+    let leases = 0;
+    const write = dynamodb.write.bind(dynamodb);
+    dynamodb.write = (key, item) => {
+      if (item?.leaseUntil) leases++;
+      return write(key, item);
+    };
+    const receiver = await endpoint(mood());
+    await receiver.setStatus("DISABLED");
+    await receiver.publish(6000);
+    await receiver.setStatus("ACTIVE");
+    await receiver.drain();
+    expect(receiver.count("sent")).toBe(6000);
+    expect(leases / receiver.events().length).toBeLessThan(1.05);
+  }),
+);

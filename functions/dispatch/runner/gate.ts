@@ -88,17 +88,26 @@ export class Gate {
     return this.nextSlotAt <= now && this.room(now) > 0;
   }
 
-  /** The soonest that it can be open. A request in flight may end at any moment. */
-  opensAt(now: number): number {
-    const waitsForPlace = this.places(now) <= 0 && this.occupied.length > 0;
+  private soonestWith(places: number, now: number): number {
+    const waitsForPlace = places <= 0 && this.occupied.length > 0;
     const freedAt = waitsForPlace ? earliest(...this.occupied.map(({ until }) => until)) : now;
     return Math.ceil(Math.max(this.nextSlotAt, freedAt));
+  }
+
+  /** When to try it again. One of its own requests may end sooner, which wakes the step by itself. */
+  opensAt(now: number): number {
+    return this.soonestWith(this.places(now), now);
+  }
+
+  /** It stays shut until then even if all of its own requests end, so a webhook leased now would be given back. */
+  shutUntil(now: number): number {
+    return this.soonestWith(this.places(now) + this.inFlight, now);
   }
 
   /** How many webhooks should be claimed and waiting. */
   claimsWanted(now: number): number {
     const { steps, payloadBytes } = this.resources;
-    if (this.nextSlotAt > now + CLAIM_AHEAD_MS || payloadBytes > MAX_PAYLOAD_BYTES) return 0;
+    if (this.shutUntil(now) > now + CLAIM_AHEAD_MS || payloadBytes > MAX_PAYLOAD_BYTES) return 0;
     const freedSoon = (Math.min(this.pace.window, this.maxWindow) * CLAIM_AHEAD_MS) / latencyOf(this.pace);
     const ahead = this.pace.latencyMs === undefined ? 0 : Math.floor(freedSoon);
     const slotsSoon =

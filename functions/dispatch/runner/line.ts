@@ -52,7 +52,7 @@ export class Line {
       this.tickets.shift();
       head.ready.resolve(head.ready.start());
     }
-    if (this.tickets.length > 0) this.turnAway(this.gate.opensAt(now) - MAX_WAIT_MS);
+    if (this.tickets.length > 0) this.turnAway(this.gate.shutUntil(now) - MAX_WAIT_MS);
   }
 
   turnAway(readyBefore: number): void {
