@@ -3,8 +3,9 @@ import type { Outcome } from "../../model/outcome.ts";
 import { latencyOf, MAX_WINDOW, observe, occupiesMs, type Pace, paceFor } from "../../model/pace.ts";
 import type { Runner } from "../../model/runner.ts";
 import type { Subscription } from "../../model/subscription.ts";
-import { type Clock, earliest, SECOND_MS } from "../../model/time.ts";
+import { type Clock, SECOND_MS } from "../../model/time.ts";
 import { timeoutMsOf } from "../attempt.ts";
+import { Occupied } from "./occupied.ts";
 
 /** What the steps of one invocation have between them. */
 export interface Resources {
@@ -36,7 +37,7 @@ export class Gate {
   private lastSlotAt: number;
   private askedPauseUntil = 0;
   /** Places in the window that are taken, though not by a request of this step. */
-  private occupied: { count: number; until: number }[];
+  private occupied: Occupied;
 
   constructor(
     private readonly clock: Clock,
@@ -46,7 +47,7 @@ export class Gate {
   ) {
     this.pace = paceFor(subscription, memory.pace, clock.now());
     this.lastSlotAt = memory.lastSlotAt ?? 0;
-    this.occupied = memory.carried ?? [];
+    this.occupied = new Occupied(memory.carried);
   }
 
   follow(subscription: Subscription): void {
@@ -74,8 +75,8 @@ export class Gate {
 
   /** Places in the window that are free. */
   private places(now: number): number {
-    this.occupied = this.occupied.filter(({ until }) => until > now);
-    const taken = this.occupied.reduce((sum, { count }) => sum + count, this.inFlight);
+    this.occupied = this.occupied.at(now);
+    const taken = this.occupied.count + this.inFlight;
     return Math.min(Math.max(Math.floor(this.pace.window), 1), this.maxWindow) - taken;
   }
 
@@ -89,9 +90,8 @@ export class Gate {
   }
 
   private soonestWith(places: number, now: number): number {
-    const waitsForPlace = places <= 0 && this.occupied.length > 0;
-    const freedAt = waitsForPlace ? earliest(...this.occupied.map(({ until }) => until)) : now;
-    return Math.ceil(Math.max(this.nextSlotAt, freedAt));
+    const { count, nextFreedAt } = this.occupied;
+    return Math.ceil(Math.max(this.nextSlotAt, places <= 0 && count > 0 ? nextFreedAt : now));
   }
 
   /** When to try it again. One of its own requests may end sooner, which wakes the step by itself. */
@@ -142,7 +142,7 @@ export class Gate {
     const limits = { timeoutMs: timeoutMsOf(this.subscription), maxWindow: this.maxWindow };
     this.pace = observe(this.pace, { ...sample, outcome }, limits);
     const until = Math.ceil(outcome.startedAt + occupiesMs(this.pace, outcome));
-    if (until > outcome.endedAt) this.occupied.push({ count: 1, until });
+    if (until > outcome.endedAt) this.occupied.add({ count: 1, until });
     return outcome;
   }
 
@@ -169,7 +169,9 @@ export class Gate {
       until: this.freedAt(startedAt, now),
     }));
     const counts = new Map<number, number>();
-    for (const { count, until } of [...this.occupied, ...inFlight].filter((place) => place.until > now)) {
+    for (const { count, until } of [...this.occupied.places, ...inFlight].filter(
+      (place) => place.until > now,
+    )) {
       const rounded = Math.ceil(until / CARRY_STEP_MS) * CARRY_STEP_MS;
       counts.set(rounded, (counts.get(rounded) ?? 0) + count);
     }
