@@ -2,7 +2,7 @@ import { Refused } from "../contenders/contender.ts";
 import type { Reknock } from "../contenders/reknock.ts";
 import { requestFor } from "../harness/events.ts";
 import { cpuMsOf } from "../harness/hosted.ts";
-import { inTurns, median, times } from "../harness/measure.ts";
+import { inTurns, mean, median, times } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
 import { micros, ms, ratio } from "../report.ts";
 import type { Cell } from "./browsing.ts";
@@ -79,8 +79,8 @@ export async function timeEnforcing(
       return ((await cpuMsOf(functions)) - before) / EVENTS_A_ROUND;
     };
     // Compiling the schemas would be counted, and V8's compiler.
-    await inTurns(sides, 2, cpuOf);
-    const [on = 0, off = 0] = sides.map(await inTurns(sides, ROUNDS, cpuOf));
+    await inTurns(sides, 2, cpuOf, mean);
+    const [on = 0, off = 0] = sides.map(await inTurns(sides, ROUNDS, cpuOf, mean));
     return `${micros(on)}, ${ratio(on / off)} of off`;
   }
   return [

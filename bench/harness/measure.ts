@@ -13,6 +13,10 @@ export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+export function mean(values: number[]): number {
+  return sum(values) / values.length;
+}
+
 /** Runs `work` so many times, one after another. */
 export async function times<T>(count: number, work: (index: number) => Promise<T>): Promise<T[]> {
   const results: T[] = [];
@@ -52,13 +56,13 @@ export async function using<Thing extends { close(): Promise<void> }, T>(
 }
 
 /** The variants take turns, and each round starts with another, so the machine's load and V8's warming touch all. */
-export async function inTurns<Variant>(
+export async function inTurns<Variant, Sample, Summary>(
   variants: Variant[],
   rounds: number,
-  measure: (variant: Variant) => Promise<number>,
-  summarise = (values: number[]) => sum(values) / values.length,
-): Promise<(variant: Variant) => number> {
-  const samples = new Map<Variant, number[]>(variants.map((variant) => [variant, []]));
+  measure: (variant: Variant) => Promise<Sample>,
+  summarise: (samples: Sample[]) => Summary,
+): Promise<(variant: Variant) => Summary> {
+  const samples = new Map<Variant, Sample[]>(variants.map((variant) => [variant, []]));
   await times(rounds, async (round) => {
     const first = round % variants.length;
     for (const variant of [...variants.slice(first), ...variants.slice(0, first)])

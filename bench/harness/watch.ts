@@ -37,7 +37,7 @@ export class WebhookWatch {
     const { service } = cloud;
     cloud.service = async (request) => {
       const response = await service(request);
-      if (response.status !== 200 || !/PutItem|BatchExecute/.test(request.target ?? "")) return response;
+      if (!/PutItem|BatchExecute/.test(request.target ?? "")) return response;
       for (const { item, isStored } of writesIn(JSON.parse(request.body), response)) {
         if (isStored && item.eventId && item.status && !item.ping) this.note(item as unknown as WebhookItem);
       }

@@ -2,7 +2,7 @@ import type { Serverless } from "../contenders/contender.ts";
 import { startPlain } from "../contenders/plain.ts";
 import { startReknock } from "../contenders/reknock.ts";
 import { eventJson, type PublishRequest, publisher, requestFor } from "../harness/events.ts";
-import { median, times, using } from "../harness/measure.ts";
+import { inTurns, median, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
 import { mb, ms, type Report, ratio } from "../report.ts";
 
@@ -28,6 +28,11 @@ function coldStart(contender: Serverless, request: PublishRequest): Promise<Star
   });
 }
 
+function medians(starts: Start[]): Start {
+  const of = (field: keyof Start): number => median(starts.map((start) => start[field]));
+  return { loadMs: of("loadMs"), publishMs: of("publishMs"), totalMs: of("totalMs"), peakMb: of("peakMb") };
+}
+
 /** 100 events that fill the 2 MiB of a request. */
 function largestBatch(tenantKey: string): PublishRequest {
   const fitting: string[] = [];
@@ -48,21 +53,13 @@ export async function cold(receiver: Receiver): Promise<Report> {
     await Promise.all(contenders.map((contender) => contender.addTenant("acme", [url])));
     await reknock.addTenant("wide", Array(50).fill(url));
     const next = publisher("acme");
-    const starts = new Map<Serverless, Start[]>(contenders.map((contender) => [contender, []]));
-    await times(STARTS, async () => {
-      const request = next();
-      for (const [contender, all] of starts) all.push(await coldStart(contender, request));
-    });
-    const results = [...starts].map(([{ name }, all]) => {
-      const of = (field: keyof Start): number => median(all.map((start) => start[field]));
-      return {
-        name,
-        loadMs: of("loadMs"),
-        publishMs: of("publishMs"),
-        totalMs: of("totalMs"),
-        peakMb: of("peakMb"),
-      };
-    });
+    const startOf = await inTurns<Serverless, Start, Start>(
+      contenders,
+      STARTS,
+      (contender) => coldStart(contender, next()),
+      medians,
+    );
+    const results = contenders.map((contender) => ({ name: contender.name, ...startOf(contender) }));
     const share = (results[0]?.totalMs ?? 0) / (results[1]?.totalMs ?? 0);
 
     const single = await coldStart(reknock, requestFor([eventJson("wide", -1, "largest")]));

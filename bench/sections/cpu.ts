@@ -5,7 +5,7 @@ import { startReknock } from "../contenders/reknock.ts";
 import { hasRedis, SELF_HOSTED, startSelfHosted } from "../contenders/self-hosted.ts";
 import type { BEHAVIOURS } from "../harness/behaviours.ts";
 import { eventJson, type Payload, requestFor } from "../harness/events.ts";
-import { sum, times, until } from "../harness/measure.ts";
+import { inTurns, sum, times, until } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
 import { number, type Report, ratio } from "../report.ts";
 
@@ -119,7 +119,7 @@ async function prepare(
   };
 }
 
-/** Deliveries per CPU-second. The contenders take turns, so a change in the machine's load touches all. */
+/** Each contender's deliveries per CPU-second. */
 async function compare(
   contenders: Contender[],
   receiver: Receiver,
@@ -127,16 +127,23 @@ async function compare(
   workload: Workload,
   rounds: number,
 ): Promise<number[]> {
-  const runs = await Promise.all(contenders.map((contender) => prepare(contender, receiver, name, workload)));
-  const costs = await times(rounds, () => times(runs.length, async (index) => (await runs[index]?.()) ?? 0));
+  const entrants = await Promise.all(
+    contenders.map(async (contender) => ({
+      contender,
+      run: await prepare(contender, receiver, name, workload),
+    })),
+  );
+  const costOf = await inTurns(entrants, rounds, ({ run }) => run(), sum);
   const { requests, batch = 1, fanOut = 1 } = workload;
-  return times(contenders.length, async (index) => {
-    const contender = contenders[index] as Contender;
+  const rates: number[] = [];
+  for (const entrant of entrants) {
+    const { contender } = entrant;
     const before = await contender.cpuMs();
     await contender.finishUp?.();
-    const cpuMs = sum(costs.map((round) => round[index] ?? 0)) + (await contender.cpuMs()) - before;
-    return (1000 * rounds * requests * batch * fanOut) / cpuMs;
-  });
+    const cpuMs = costOf(entrant) + (await contender.cpuMs()) - before;
+    rates.push((1000 * rounds * requests * batch * fanOut) / cpuMs);
+  }
+  return rates;
 }
 
 export async function cpu(receiver: Receiver): Promise<Report> {

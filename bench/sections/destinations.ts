@@ -66,8 +66,8 @@ async function measure(reknock: Reknock, receiver: Receiver): Promise<string[][]
     };
 
   // V8's compiler would be counted.
-  await inTurns(NAMES, 1, usedBy(reknock.cpuMs, "small", 200, 1));
-  await inTurns(NAMES, 1, usedBy(reknock.cpuMs, "small", 5, BATCH));
+  await inTurns(NAMES, 1, usedBy(reknock.cpuMs, "small", 200, 1), median);
+  await inTurns(NAMES, 1, usedBy(reknock.cpuMs, "small", 5, BATCH), median);
   for (const { name, payload, requests, batches } of WORKLOADS) {
     await row(
       `CPU a delivery, ${name}, one by one`,

@@ -5,7 +5,7 @@ import { type Bank, startBank } from "../harness/bank.ts";
 import { built } from "../harness/bundles.ts";
 import { eventJson, requestFor } from "../harness/events.ts";
 import { Hosted } from "../harness/hosted.ts";
-import { inTurns, median, times, using } from "../harness/measure.ts";
+import { inTurns, mean, median, times, using } from "../harness/measure.ts";
 import type { Receiver } from "../harness/receiver.ts";
 import { micros, ms, number, type Report, ratio } from "../report.ts";
 
@@ -103,10 +103,10 @@ async function measure(reknock: Reknock, receiver: Receiver, bank: Bank, size: t
     return ((await reknock.cpuMs()) - before) / (requests * count);
   };
   // V8's compiler would be counted.
-  await inTurns(variants, 1, cpuOf(2 * size.requests, 1));
+  await inTurns(variants, 1, cpuOf(2 * size.requests, 1), mean);
   await deliver(reknock, plain, BATCH);
-  const single = await inTurns(variants, size.rounds, cpuOf(size.requests, 1));
-  const batched = await inTurns(variants, size.rounds, cpuOf(size.batches, BATCH));
+  const single = await inTurns(variants, size.rounds, cpuOf(size.requests, 1), mean);
+  const batched = await inTurns(variants, size.rounds, cpuOf(size.batches, BATCH), mean);
   const cold = await inTurns(
     variants,
     size.starts,
