@@ -84,7 +84,8 @@ it("a secret's time is read as the SDK reads it", async () => {
   const { CreatedDate } = await new SecretsManagerClient(config).send(
     new GetSecretValueCommand({ SecretId: "a" }),
   );
-  expect((await readSecret(clients.secrets, "a")).createdAt).toBe(CreatedDate.getTime());
+  const { createdAt } = await readSecret(clients.secrets, "a");
+  expect([createdAt, CreatedDate.getTime()]).toEqual([1_700_000_000_500, 1_700_000_000_500]);
 });
 
 describe("the AWS clients", () => {
