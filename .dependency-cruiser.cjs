@@ -11,7 +11,8 @@ const LAYERS = [
   ["store", "timers", "secrets"],
   ["aws", "telemetry"],
   ["config", "network"],
-  ["model", "async"],
+  ["async"],
+  ["model"],
 ];
 
 const inFolders = (folders) => `^functions/(${folders.join("|")})/`;

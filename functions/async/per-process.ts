@@ -1,3 +1,5 @@
+import { getOrMake } from "../model/get-or-make.ts";
+
 /** An invocation's context. Its configuration is read once, so that stands for the process. */
 interface InProcess {
   config: object;
@@ -11,10 +13,6 @@ export interface PerProcess<T> {
 /** A value made once for each Lambda process, on first use. Tests and local runs have many of those in one of Node's. */
 export function perProcess<T>(make: () => T): PerProcess<T> {
   const made = new WeakMap<object, T>();
-  const valueFor = ({ config }: InProcess): T => {
-    const value = made.get(config) ?? make();
-    made.set(config, value);
-    return value;
-  };
+  const valueFor = ({ config }: InProcess): T => getOrMake(made, config, make);
   return Object.assign(valueFor, { forget: ({ config }: InProcess) => void made.delete(config) });
 }

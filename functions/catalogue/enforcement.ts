@@ -2,6 +2,7 @@ import QuickLRU from "quick-lru";
 import { perInvocation } from "../async/per-invocation.ts";
 import type { Message } from "../model/event.ts";
 import type { EventType, Fault } from "../model/event-type.ts";
+import { getOrMake } from "../model/get-or-make.ts";
 import { readEnforcing, readEventType } from "../store/event-types.ts";
 import type { CatalogueContext } from "./context.ts";
 import { withContent } from "./find.ts";
@@ -37,9 +38,7 @@ async function loadValidator(call: CatalogueContext, known: EventType): Promise<
     import("./schema/validator.ts"),
   ]);
   if (!type?.enforce) return undefined;
-  const validator = validators.get(type.contentId as string) ?? compileValidator(type.schema as string);
-  validators.set(type.contentId as string, validator);
-  return validator;
+  return getOrMake(validators, type.contentId as string, () => compileValidator(type.schema as string));
 }
 
 /** How an event breaks its type's schema, if that is enforced. */

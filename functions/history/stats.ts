@@ -1,4 +1,5 @@
 import { together } from "../async/together.ts";
+import { getOrMake } from "../model/get-or-make.ts";
 import { createdAtOf, type IdRange, isWithin } from "../model/ids.ts";
 import { addCounts, type Counts, noCounts, splitCellName, totalOf } from "../model/tally.ts";
 import { HOUR_MS } from "../model/time.ts";
@@ -36,8 +37,12 @@ export async function countStats(call: HistoryContext, scope: Scope, existing: s
       const [key, number] = splitCellName(name);
       if (key !== (subscriptionKey ?? key)) continue;
       const hourAt = Number(number) * HOUR_MS;
-      const hour = hours.get(hourAt) ?? { hourAt, counts: noCounts(), recovered: 0, cancelled: 0 };
-      hours.set(hourAt, hour);
+      const hour = getOrMake(hours, hourAt, () => ({
+        hourAt,
+        counts: noCounts(),
+        recovered: 0,
+        cancelled: 0,
+      }));
       if (outdated.includes(tally)) hour.counts.sent += totalOf(counts);
       else addCounts(hour.counts, counts);
       if (totalOf(counts) > counts.sent) withUnsent.add(key);

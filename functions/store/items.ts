@@ -2,6 +2,7 @@ import type { AttributeValue } from "@aws-sdk/client-dynamodb";
 import { convertToNative, marshall } from "@aws-sdk/util-dynamodb";
 import type { Wire } from "../aws/dynamodb.ts";
 import { FORMAT_VERSION } from "../config/version.ts";
+import { getOrMake } from "../model/get-or-make.ts";
 import { SECOND_MS } from "../model/time.ts";
 import type { Key } from "./keys.ts";
 
@@ -51,11 +52,7 @@ export function decodedOnce<T, Rest extends unknown[]>(
   decode: (item: Item, ...rest: Rest) => T,
 ): typeof decode {
   const decoded = new WeakMap<Item, T>();
-  return (item, ...rest) => {
-    const value = decoded.get(item) ?? decode(item, ...rest);
-    decoded.set(item, value);
-    return value;
-  };
+  return (item, ...rest) => getOrMake(decoded, item, () => decode(item, ...rest));
 }
 
 /** The table holds only what this folder wrote, so an item's fields are trusted to have their type. */

@@ -4,6 +4,7 @@ import { batcher } from "../async/batcher.ts";
 import { MAX_AWS_CALLS_AT_ONCE } from "../aws/clients.ts";
 import type { DynamoDb, Input, Operation, Output, Wire } from "../aws/dynamodb.ts";
 import { awsErrorName, callAws, Refused, Unavailable } from "../aws/fault.ts";
+import { getOrMake } from "../model/get-or-make.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../model/time.ts";
 import { type Condition, conditionInput, type Query, queryInput } from "./expressions.ts";
 import { type Attributes, decodeItem, encodeItem, type Item, toAttributes } from "./items.ts";
@@ -81,10 +82,7 @@ export class Table {
 
   /** Those who ask for an item at the same moment are given the same object. */
   get(key: Key): Promise<Item | undefined> {
-    const name = nameOf(key);
-    const reading = this.waiting.get(name) ?? this.getWithOthers(key);
-    this.waiting.set(name, reading);
-    return reading;
+    return getOrMake(this.waiting, nameOf(key), () => this.getWithOthers(key));
   }
 
   private async getAll(keys: Key[]): Promise<(Item | undefined)[]> {

@@ -1,4 +1,5 @@
 import { markedNumber, markNumbers } from "../../model/exact-json.ts";
+import { getOrMake } from "../../model/get-or-make.ts";
 
 /** A value is named by its container and its key there, since a bare number may have lost digits. */
 export type Holder = Record<string | number, unknown>;
@@ -13,7 +14,7 @@ export function parseExactly(json: string): Holder {
   return JSON.parse(`[${marked}]`, function (this: Holder, key, value) {
     const text = markedNumber(value);
     if (text === undefined) return value;
-    written.set(this, (written.get(this) ?? new Map()).set(key, text));
+    getOrMake(written, this, () => new Map()).set(key, text);
     return Number(text);
   });
 }

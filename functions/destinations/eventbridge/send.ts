@@ -1,5 +1,6 @@
 import { DescribeEventBusCommand, EventBridgeClient, PutEventsCommand } from "@aws-sdk/client-eventbridge";
 import { isJson } from "../../model/exact-json.ts";
+import { getOrMake } from "../../model/get-or-make.ts";
 import { SECOND_MS } from "../../model/time.ts";
 import { awsDestination, type Delivery, requireFit } from "../aws/attempt.ts";
 import type { Session } from "../aws/tenant-roles.ts";
@@ -37,8 +38,7 @@ function detailOf({ headers, body }: Delivery): string {
 
 export const sendToBus = awsDestination(async (delivery) => {
   const { session, targetArn, message, abortSignal } = delivery;
-  const bus = buses.get(session) ?? { client: new EventBridgeClient(session.clientConfig) };
-  buses.set(session, bus);
+  const bus = getOrMake(buses, session, () => ({ client: new EventBridgeClient(session.clientConfig) }));
 
   const entry = { Source: SOURCE, DetailType: message.type, Detail: detailOf(delivery) };
   requireFit(...Object.values(entry), TIME_BYTES);

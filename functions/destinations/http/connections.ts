@@ -3,6 +3,7 @@ import https from "node:https";
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import type { SecureContext } from "node:tls";
+import { getOrMake } from "../../model/get-or-make.ts";
 import type { Failure } from "../../model/outcome.ts";
 import { IdleSockets } from "../../network/idle-sockets.ts";
 import { usualTls } from "../../network/trust.ts";
@@ -76,9 +77,7 @@ export class Connections {
 
   agentFor(protocol: string): http.Agent {
     this.idle.dropStale();
-    const agent = this.agents.get(protocol) ?? this.createAgent(protocol === "https:");
-    this.agents.set(protocol, agent);
-    return agent;
+    return getOrMake(this.agents, protocol, () => this.createAgent(protocol === "https:"));
   }
 
   /** To exactly the addresses that were checked, so a name cannot change in between. */

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { SendMessageCommand, SQSClient } from "../../aws/sdk-sqs.ts";
+import { getOrMake } from "../../model/get-or-make.ts";
 import { queueUrlOf } from "../aws/arns.ts";
 import { awsDestination, type Delivery, requireFit } from "../aws/attempt.ts";
 import type { Session } from "../aws/tenant-roles.ts";
@@ -42,9 +43,11 @@ function fifoFields({ message, webhookKey }: Delivery): object {
 
 export const sendToQueue = awsDestination(async (delivery) => {
   const { session, targetArn, headers, body, abortSignal } = delivery;
-  const client =
-    clients.get(session) ?? new SQSClient({ useQueueUrlAsEndpoint: false, ...session.clientConfig });
-  clients.set(session, client);
+  const client = getOrMake(
+    clients,
+    session,
+    () => new SQSClient({ useQueueUrlAsEndpoint: false, ...session.clientConfig }),
+  );
 
   // Escaping the character would change the bytes that were signed.
   const isEncoded = REFUSED_CHARACTER.test(body.toString());

@@ -1,4 +1,5 @@
 import type { Message } from "../event.ts";
+import { getOrMake } from "../get-or-make.ts";
 import { ESCAPES } from "./escaping.ts";
 import type { FormatVersion } from "./format.ts";
 import { EventValues } from "./values.ts";
@@ -19,9 +20,8 @@ const bodies = new WeakMap<Message, Map<string, Buffer>>();
 
 /** The delivered bytes. One copy serves all of a fan-out's endpoints that share a format. */
 export function bodyOf(format: FormatVersion, message: Message, tenantKey: string): Buffer {
-  const known = bodies.get(message) ?? new Map<string, Buffer>();
-  const body =
-    known.get(format.version) ?? render(format, new EventValues(message, tenantKey, format.bodyWants));
-  bodies.set(message, known.set(format.version, body));
-  return body;
+  const known = getOrMake(bodies, message, () => new Map());
+  return getOrMake(known, format.version, () =>
+    render(format, new EventValues(message, tenantKey, format.bodyWants)),
+  );
 }

@@ -1,3 +1,5 @@
+import { getOrMake } from "../get-or-make.ts";
+
 // Parts of a publisher's JSON as the very bytes that were sent. Parsing would round its numbers and respell its strings.
 
 /** The members to look for, and within each, its own. An array's members are named by position. */
@@ -12,11 +14,7 @@ export function wantedFor(paths: string[][]): Wanted {
   const root: Wanted = new Map();
   for (const path of paths) {
     let level = root;
-    for (const name of path) {
-      const next: Wanted = level.get(name) ?? new Map();
-      level.set(name, next);
-      level = next;
-    }
+    for (const name of path) level = getOrMake(level, name, () => new Map());
   }
   return root;
 }
