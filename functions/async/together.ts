@@ -5,6 +5,11 @@
 export async function together<const T extends readonly unknown[]>(
   work: T,
 ): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
+  try {
+    return await Promise.all(work);
+  } catch {
+    // Fails with the first in the list, whichever came first in time.
+    await Promise.allSettled(work);
+    return Promise.all(work);
+  }
 }

@@ -1,5 +1,5 @@
 import type { AttributeValue } from "@aws-sdk/client-dynamodb";
-import { convertToNative, marshall } from "@aws-sdk/util-dynamodb";
+import { convertToAttr, convertToNative } from "@aws-sdk/util-dynamodb";
 import type { Wire } from "../aws/dynamodb.ts";
 import { FORMAT_VERSION } from "../config/version.ts";
 import { getOrMake } from "../model/get-or-make.ts";
@@ -11,13 +11,13 @@ export type Attributes = Record<string, Wire<AttributeValue>>;
 
 /** Bytes may be an attribute's whole value, but not a part of one. All else is the same in JSON as in the SDK. */
 export function toAttributes(values: object): Attributes {
-  const marshalled = marshall(values, { removeUndefinedValues: true });
   const attributes: Attributes = {};
-  for (const name in marshalled) {
-    const value = marshalled[name] as AttributeValue;
-    attributes[name] = value.B
-      ? { B: Buffer.from(value.B).toString("base64") }
-      : (value as Wire<AttributeValue>);
+  for (const name in values) {
+    const value: unknown = values[name as keyof object];
+    if (typeof value === "string") attributes[name] = { S: value };
+    else if (value instanceof Uint8Array) attributes[name] = { B: Buffer.from(value).toString("base64") };
+    else if (value !== undefined)
+      attributes[name] = convertToAttr(value, { removeUndefinedValues: true }) as Wire<AttributeValue>;
   }
   return attributes;
 }
