@@ -126,7 +126,11 @@ export const DELIVERY = {
     "NEVER",
   ),
   "the end of a hold wakes the runner": edit("model/flow.ts", "ordersOf(after) === ordersOf(before)", "true"),
-  "requests left in flight count against the next step": edit(RUNNER("gate"), "memory.carried ?? []", "[]"),
+  "requests left in flight count against the next step": edit(
+    RUNNER("gate"),
+    "new Occupied(memory.carried)",
+    "new Occupied()",
+  ),
   "the rate carries over to the next step": edit(RUNNER("gate"), "memory.lastSlotAt ?? 0", "0"),
   "publishers leave an endpoint with limits to its runner": edit(
     "model/flow.ts",
