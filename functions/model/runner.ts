@@ -23,6 +23,12 @@ export interface Arrival {
   dueAt: number;
 }
 
+/** So many places of a window, which are taken until then. */
+export interface Places {
+  count: number;
+  until: number;
+}
+
 export interface Runner extends SubscriptionRef {
   tenantKey: string;
   /** Absent when it has nothing to do. A step leaves it alone until it ends, so that lateness shows. */
@@ -39,7 +45,7 @@ export interface Runner extends SubscriptionRef {
   /** The last request's slot under the rate limit. */
   lastSlotAt?: number;
   /** Requests that earlier steps have left in flight. */
-  carried?: { count: number; until: number }[];
+  carried?: Places[];
   catchUp?: CatchUp;
   /** `from` is where the next probe starts to search a long queue. */
   probed?: { types: Probed[]; from?: string };

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { getOrMake } from "../../functions/model/get-or-make.ts";
 import type { Clock } from "../../functions/model/time.ts";
 import { FifoQueue } from "./fifo-queue.ts";
 import { Queue } from "./queue.ts";
@@ -56,8 +57,11 @@ export class Customers {
     const [, region, account, name = ""] = QUEUE_URL.exec(input.QueueUrl) ?? [];
     const arn = `arn:aws:sqs:${region}:${account}:${name}`;
     if (!this.exists(arn)) throw new ServiceError("QueueDoesNotExist", "The specified queue does not exist");
-    const queue = this.queues.get(arn) ?? new (name.endsWith(".fifo") ? FifoQueue : Queue)(name, this.clock);
-    this.queues.set(arn, queue);
+    const queue = getOrMake(
+      this.queues,
+      arn,
+      () => new (name.endsWith(".fifo") ? FifoQueue : Queue)(name, this.clock),
+    );
     if (!operation.startsWith("SendMessage")) return answerQueue(queue, operation, input);
 
     this.authorize(arn, session);

@@ -1,9 +1,5 @@
+import type { Places } from "../../model/runner.ts";
 import { NEVER } from "../../model/time.ts";
-
-export interface Places {
-  count: number;
-  until: number;
-}
 
 /** Places in a window that are taken for a known time. The runner asks about them often, so their totals are kept. */
 export class Occupied {
